@@ -1,0 +1,82 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+import tgpa_backends as tg
+from tgpa_backends.cli import main
+
+hypothesis.settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=40, database=None
+)
+hypothesis.settings.load_profile("quick")
+os.environ["MPLBACKEND"] = "Agg"
+os.environ.pop("TGPA_BACKEND", None)
+
+BUILT_IN = ["igraph", "networkit", "graphtool", "scipy"]
+
+
+def load_backend(name):
+    """The backend, or a skip. TGPA_REQUIRE_ALL turns that skip into a failure."""
+    try:
+        return tg.get_backend(name)
+    except tg.MissingLibraryError as error:
+        if os.environ.get("TGPA_REQUIRE_ALL"):
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def library():
+    """For tests of one library's own quirks: ``library("graphtool")`` or a skip."""
+    return load_backend
+
+
+@pytest.fixture(params=BUILT_IN, scope="session")
+def backend(request):
+    """Each backend in turn. Skip with ``needs(backend, Capability...)``, never by name."""
+    return load_backend(request.param)
+
+
+@pytest.fixture(scope="session")
+def needs():
+    def skip_without(backend, capability):
+        if capability not in backend.capabilities:
+            pytest.skip(f"the backend does not declare {capability}")
+
+    return skip_without
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real networks, which are not ours to ship."""
+    if not os.environ.get("TGPA_TEST_DATA"):
+        pytest.skip("TGPA_TEST_DATA does not name the folder of real networks")
+    return Path(os.environ["TGPA_TEST_DATA"])
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+
+@pytest.fixture
+def tgpa(capfd):
+    """Run the command in this process: ``tgpa("describe", path, "--json").json``."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Run(stop.value.code or 0, *capfd.readouterr())
+
+    return run

@@ -1,0 +1,44 @@
+"""The ``tgpa`` command. Each module under `commands` defines the command of its own name."""
+
+import importlib
+import pkgutil
+import sys
+from contextlib import nullcontext
+
+import typer
+
+from tgpa_backends.cli import commands
+from tgpa_backends.errors import TGPAError
+from tgpa_backends.progress import show_progress
+from tgpa_backends.tables import show
+
+USER_ERROR = 2
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Grow, sample, measure and test networks on igraph, NetworKit, graph-tool or SciPy.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        name = module.name
+        command = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command, and end a user's mistake with one message and exit status 2."""
+    try:
+        with show_progress() if sys.stderr.isatty() else nullcontext():
+            build_app()(arguments, prog_name="tgpa")
+    except (TGPAError, OSError, MemoryError) as error:
+        print(f"tgpa: {show(str(error) or 'out of memory')}", file=sys.stderr)
+        sys.exit(USER_ERROR)

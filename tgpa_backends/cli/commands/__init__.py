@@ -1,0 +1,1 @@
+"""One thin module per command. They import the library lazily, to keep ``--help`` quick."""

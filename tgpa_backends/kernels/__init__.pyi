@@ -1,0 +1,10 @@
+from . import adjacency as adjacency
+from . import attachment as attachment
+from . import cliques as cliques
+from . import connectivity as connectivity
+from . import distances as distances
+from . import growth as growth
+from . import random as random
+from . import sampling as sampling
+from . import static as static
+from . import twins as twins

@@ -1,0 +1,63 @@
+"""What every result shares: it prints as a table, shows in a notebook and turns into JSON."""
+
+import dataclasses
+import json
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from tgpa_backends.tables import Table
+
+
+def plain(value: Any) -> Any:
+    """`value` as strict JSON data: NaN and infinities become None."""
+    if hasattr(value, "to_dict"):
+        value = value.to_dict()
+    elif dataclasses.is_dataclass(value):
+        value = _public_fields(value)
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def to_json(value: object) -> str:
+    return json.dumps(plain(value), indent=2, allow_nan=False)
+
+
+def _public_fields(value: Any) -> dict[str, Any]:
+    names = (field.name for field in dataclasses.fields(value))
+    return {name: getattr(value, name) for name in names if not name.startswith("_")}
+
+
+class Result(ABC):
+    """Base of the frozen dataclasses that the public functions return."""
+
+    @abstractmethod
+    def table(self) -> Table:
+        """The result as people read it."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain Python values. An undefined number stays NaN."""
+        fields = _public_fields(self)
+        return {name: v if isinstance(v, float) else plain(v) for name, v in fields.items()}
+
+    def to_json(self) -> str:
+        """Strict JSON, with ``null`` for an undefined number."""
+        return to_json(self)
+
+    def to_markdown(self) -> str:
+        return self.table().to_markdown()
+
+    def to_latex(self) -> str:
+        return self.table().to_latex()
+
+    def __str__(self) -> str:
+        return self.table().to_text()
+
+    def _repr_html_(self) -> str:
+        return self.table().to_html()

@@ -1,0 +1,73 @@
+"""The thread pool that runs kernels in chunks.
+
+Unlike OpenMP loops, chunks on plain threads survive ``fork``, answer Ctrl-C and show progress.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from tgpa_backends.checks import whole_number
+from tgpa_backends.progress import track
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+_local = threading.local()
+
+
+def thread_count() -> int:
+    """`use_threads`, else ``TGPA_THREADS``, else every core that this process may use."""
+    if chosen := getattr(_local, "count", 0):
+        return int(chosen)
+    if text := os.environ.get("TGPA_THREADS"):
+        return whole_number("TGPA_THREADS", int(text) if text.isdecimal() else text, 1)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def use_threads(count: int) -> Iterator[None]:
+    """Run this package's kernels on `count` threads inside the block. Results do not change."""
+    before = getattr(_local, "count", 0)
+    _local.count = whole_number("the thread count", count, 1)
+    try:
+        yield
+    finally:
+        _local.count = before
+
+
+def run_tasks(
+    work: Callable[[Task], Outcome], tasks: Sequence[Task], label: str | None = None
+) -> Generator[Outcome, None, None]:
+    """Yield ``work(task)`` in the order of `tasks`, computed on the pool.
+
+    Few tasks run ahead of the reader, so stopping early wastes little. Calls from inside a task
+    run on that task's thread.
+    """
+    workers = min(thread_count(), len(tasks))
+    with track(label, len(tasks)) as advance:
+        for outcome in map(work, tasks) if workers < 2 else _pooled(work, tasks, workers):
+            advance(1)
+            yield outcome
+
+
+def _pooled(
+    work: Callable[[Task], Outcome], tasks: Sequence[Task], workers: int
+) -> Iterator[Outcome]:
+    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_local, "count", 1))
+    running: deque[Future[Outcome]] = deque()
+    try:
+        for task in tasks:
+            running.append(pool.submit(work, task))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
