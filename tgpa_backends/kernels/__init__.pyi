@@ -5,6 +5,9 @@ from . import connectivity as connectivity
 from . import distances as distances
 from . import growth as growth
 from . import random as random
+from . import replicates as replicates
 from . import sampling as sampling
 from . import static as static
+from . import tail_scan as tail_scan
 from . import twins as twins
+from . import zeta as zeta

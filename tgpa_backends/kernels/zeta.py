@@ -1,0 +1,140 @@
+"""The power law's distribution and likelihood, on logarithms of values.
+
+The discrete law rests on the Hurwitz zeta function, which underflows for a steep tail or a large
+xmin. Scaled by q**(alpha - 1) it never does, and it tends to the continuous law's 1/(alpha - 1).
+"""
+
+import math
+
+import numpy as np
+
+from tgpa_backends.arrays import Floats
+from tgpa_backends.kernels.jit import helper, kernel
+
+# B(2k)/(2k)!, for the Euler-Maclaurin series.
+_BERNOULLI = np.array(
+    [1 / 12, -1 / 720, 1 / 30240, -1 / 1209600, 1 / 47900160, -691 / 1307674368000, 1 / 74724249600]
+)
+_SERIES_MARGIN = 8.0  # from x = alpha + 8 on, those terms give twelve digits
+_NEGLIGIBLE = 1e-15
+_LOG_LARGEST_WHOLE = 36.0  # floats past 2**52 have no fraction to round away
+
+
+@helper
+def _series(alpha: float, inverse: float) -> tuple[float, float, float]:
+    """The scaled zeta function at x = 1/inverse, and its first two derivatives in alpha."""
+    integral = 1 / (alpha - 1)
+    value, slope, bend = integral + inverse / 2, -integral * integral, 2 * integral**3
+    square = inverse * inverse
+    term, term_slope, term_bend = alpha * square, square, 0.0
+    for k in range(len(_BERNOULLI)):
+        value += _BERNOULLI[k] * term
+        slope += _BERNOULLI[k] * term_slope
+        bend += _BERNOULLI[k] * term_bend
+        factor = (alpha + 2 * k + 1) * (alpha + 2 * k + 2) * square
+        factor_slope = (2 * alpha + 4 * k + 3) * square
+        term_bend = term_bend * factor + 2 * term_slope * factor_slope + 2 * term * square
+        term_slope = term_slope * factor + term * factor_slope
+        term *= factor
+    return value, slope, bend
+
+
+@helper
+def _zeta_sums(alpha: float, log_q: float) -> tuple[float, float, float]:
+    """The sums over x = q, q + 1, ... of (x/q)**-alpha / q, times 1, ln(x/q) and its square."""
+    inverse = math.exp(-log_q)
+    total = first = second = past_q = excess = 0.0
+    weight = 1.0
+    while 1 + past_q < (alpha + _SERIES_MARGIN) * inverse:
+        total += weight * inverse
+        first += weight * inverse * excess
+        second += weight * inverse * excess * excess
+        past_q += inverse
+        excess = math.log(1 + past_q)
+        weight = math.exp(-alpha * excess)
+        if weight * inverse * excess <= _NEGLIGIBLE * first:
+            return total, first, second
+    weight *= 1 + past_q
+    value, slope, bend = _series(alpha, inverse / (1 + past_q))
+    return (
+        total + weight * value,
+        first + weight * (excess * value - slope),
+        second + weight * (excess * excess * value - 2 * excess * slope + bend),
+    )
+
+
+@helper
+def scaled_zeta(alpha: float, log_x: float, discrete: bool) -> float:
+    """x**(alpha - 1) times the sum, or integral, of y**-alpha over y >= x."""
+    return _zeta_sums(alpha, log_x)[0] if discrete else 1 / (alpha - 1)
+
+
+@helper
+def survival(alpha: float, log_xmin: float, at_xmin: float, log_x: float, discrete: bool) -> float:
+    """P(X >= x), where `at_xmin` is the `scaled_zeta` of xmin."""
+    smooth = math.exp((1 - alpha) * (log_x - log_xmin))
+    return smooth * _zeta_sums(alpha, log_x)[0] / at_xmin if discrete else smooth
+
+
+@helper
+def log_quantile(
+    alpha: float, log_xmin: float, at_xmin: float, depth: float, discrete: bool
+) -> float:
+    """The log of the largest x with P(X >= x) >= exp(-depth). An exponential depth draws X."""
+    if not discrete:
+        return log_xmin + depth / (alpha - 1)
+    log_root = log_xmin + (depth - math.log(at_xmin * (alpha - 1))) / (alpha - 1)
+    if log_root > _LOG_LARGEST_WHOLE:
+        return log_root
+    # The sum from x lies between the integrals from x and from x - 1/2, so only two whole
+    # numbers are possible.
+    upper = np.floor(math.exp(log_root) + 0.5)
+    log_x = math.log(max(upper, 1.0))
+    if upper > 1 and survival(alpha, log_xmin, at_xmin, log_x, discrete) < math.exp(-depth):
+        log_x = math.log(upper - 1)
+    return max(log_x, log_xmin)
+
+
+@helper
+def likeliest_alpha(log_xmin: float, mean_excess: float, discrete: bool) -> float:
+    """The maximum-likelihood alpha: the one whose mean of ln(X/xmin) is `mean_excess`."""
+    if not discrete:
+        return 1 + 1 / mean_excess
+    alpha = 1 + 1 / (mean_excess - math.log1p(-0.5 * math.exp(-log_xmin)))
+    for _ in range(50):  # Newton's method on the log of the mean, which is nearly straight
+        total, first, second = _zeta_sums(alpha, log_xmin)
+        mean = first / total
+        step = math.log(mean / mean_excess) * mean / (second / total - mean * mean)
+        alpha = max(alpha + step, (alpha + 1) / 2)
+        if abs(step) < 1e-6 * (alpha - 1):  # the error left is the square of this
+            break
+    return alpha
+
+
+@kernel
+def normalizer_and_information(
+    alpha: float, log_xmin: float, discrete: bool
+) -> tuple[float, float]:
+    """The `scaled_zeta` of xmin, and the Fisher information on alpha in one value."""
+    if not discrete:
+        return 1 / (alpha - 1), 1 / (alpha - 1) ** 2
+    total, first, second = _zeta_sums(alpha, log_xmin)
+    return total, second / total - (first / total) ** 2
+
+
+@kernel
+def survivals(alpha: float, log_xmin: float, logs: Floats, discrete: bool) -> Floats:
+    at_xmin = scaled_zeta(alpha, log_xmin, discrete)
+    shares = np.empty(len(logs))
+    for i in range(len(logs)):
+        shares[i] = survival(alpha, log_xmin, at_xmin, logs[i], discrete)
+    return shares
+
+
+@kernel
+def log_quantiles(alpha: float, log_xmin: float, depths: Floats, discrete: bool) -> Floats:
+    at_xmin = scaled_zeta(alpha, log_xmin, discrete)
+    logs = np.empty(len(depths))
+    for i in range(len(depths)):
+        logs[i] = log_quantile(alpha, log_xmin, at_xmin, depths[i], discrete)
+    return logs
