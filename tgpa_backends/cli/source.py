@@ -1,0 +1,96 @@
+"""The FILE argument and the reading options, which every command that reads a graph shares."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import Field, asdict, dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_args
+
+from typer import Argument, Option
+
+from tgpa_backends import io
+from tgpa_backends.errors import InputError
+from tgpa_backends.io.options import ReadOptions
+
+if TYPE_CHECKING:
+    from tgpa_backends.edges import Edges
+
+_OPTIONS = fields(ReadOptions)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A graph file and how to read it."""
+
+    path: Path
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def read(self) -> Edges:
+        return io.read_edges(self.path, **asdict(self.options))
+
+    def arguments(self) -> list[str]:
+        """FILE and the options that were given, as words of a command line."""
+        words = [str(self.path)]
+        for option in _OPTIONS:
+            value = getattr(self.options, option.name)
+            if isinstance(value, bool):
+                words.append(_flags(option)[0 if value else 1])
+            elif value is not None:
+                words += [*_flags(option), str(value)]
+        return words
+
+
+def with_source(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn a command's parameter ``source: Source`` into FILE and the reading options.
+
+    Declared as ``Source | None``, FILE is optional.
+    """
+    parameters = dict(inspect.signature(command, eval_str=True).parameters)
+    optional = type(None) in get_args(parameters["source"].annotation)
+    argument = Argument(metavar="FILE", help="A graph file, or - for standard input.")
+    parameters["source"] = parameters["source"].replace(
+        annotation=Annotated[Path | None, argument],
+        default=None if optional else inspect.Parameter.empty,
+    )
+
+    @functools.wraps(command)
+    def run(source: Path | None, **arguments: Any) -> None:
+        options = ReadOptions(**{option.name: arguments.pop(_key(option)) for option in _OPTIONS})
+        if source is None and options != ReadOptions():
+            raise InputError("options for reading a file were given, but no FILE")
+        command(source=None if source is None else Source(source, options), **arguments)
+
+    own = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
+    signature = inspect.Signature([*own, *map(_parameter, _OPTIONS)])
+    vars(run)["__signature__"] = signature
+    run.__annotations__ = {name: each.annotation for name, each in signature.parameters.items()}
+    return run
+
+
+def _key(option: Field[Any]) -> str:
+    """A parameter name that cannot clash with the command's own."""
+    return f"reading_{option.name}"
+
+
+def _flags(option: Field[Any]) -> list[str]:
+    names = [option.name.replace("_", "-"), option.metadata.get("opposite")]
+    return [f"--{name}" for name in names if name]
+
+
+def _parameter(option: Field[Any]) -> inspect.Parameter:
+    kind = get_args(option.type)[0]
+    flag = Option(
+        "/".join(_flags(option)),
+        metavar=option.metadata.get("metavar"),
+        help=option.metadata["help"],
+        show_default=False,
+    )
+    return inspect.Parameter(
+        _key(option),
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None,
+        annotation=Annotated[kind | None, flag],
+    )

@@ -1,0 +1,60 @@
+"""The options that settle what a file leaves open. The commands' flags are built from them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tgpa_backends.checks import one_of, whole_number
+from tgpa_backends.errors import InputError
+from tgpa_backends.io.formats import FORMATS
+
+SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def _value(metavar: str, help: str) -> Any:
+    return field(default=None, metadata={"metavar": metavar, "help": help})
+
+
+def _switch(opposite: str, help: str) -> Any:
+    return field(default=None, metadata={"opposite": opposite, "help": help})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """An option left as None is worked out from the file."""
+
+    format: str | None = _value("NAME", f"FILE's format: {', '.join(FORMATS)}.")
+    directed: bool | None = _switch("undirected", "Unset: as FILE declares, else undirected.")
+    weighted: bool | None = _switch("unweighted", "Require weights, or ignore them.")
+    header: bool | None = _switch("no-header", "Whether the first row names the columns.")
+    named: bool | None = _switch("numbered", "Take node ids as text, or require whole numbers.")
+    source_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
+    target_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
+    weight_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
+    separator: str | None = _value("CHAR", "One character, or 'tab' or 'space'.")
+    decimal: str | None = _value("CHAR", "The decimal mark: '.' or ','.")
+    comments: str | None = _value("CHARS", "What starts a comment line, or 'none'. Unset: # and %.")
+    skip_rows: int | None = _value("N", "Ignore FILE's first N lines.")
+    encoding: str | None = _value("NAME", "Such as cp1252 or utf-16. Unset: UTF-8.")
+
+    def __post_init__(self) -> None:
+        for name in ("directed", "weighted", "header", "named"):
+            one_of(name, getattr(self, name), (True, False, None))
+        if self.decimal is not None:
+            one_of("decimal", self.decimal, ".,")
+        if self.skip_rows is not None:
+            vars(self)["skip_rows"] = whole_number("skip_rows", self.skip_rows)
+        if (mark := self.delimiter) is not None and (len(mark) != 1 or mark in '"\r\n'):
+            raise InputError(f"separator must be one character, 'tab' or 'space', not {mark!r}")
+        if self.weighted is False and self.weight_column is not None:
+            raise InputError("a weight column was given for a graph to be read as unweighted")
+
+    @property
+    def delimiter(self) -> str | None:
+        """The separator as a character. A space stands for any run of spaces and tabs."""
+        return None if self.separator is None else SEPARATORS.get(self.separator, self.separator)
+
+    @property
+    def comment_marks(self) -> tuple[str, ...]:
+        if self.comments is None:
+            return ("#", "%")
+        return () if self.comments == "none" else tuple(self.comments)
