@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Floats, Ints, Names, Nodes
+from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes
 from tgpa_backends.errors import InputError, LimitError
 
 if TYPE_CHECKING:
@@ -89,6 +89,14 @@ class Edges:
         digest = hashlib.sha256(f"{self.n} {int(self.directed)} ".encode())
         digest.update(self.sorted_ends().astype("<i4", copy=False).tobytes())
         return digest.hexdigest()[:16]
+
+    def cut(self, nodes: Nodes, keep: Mask) -> Edges:
+        """The edges that `keep` marks, which lie among the ascending `nodes`, renumbered."""
+        position = np.zeros(self.n, np.int32)
+        position[nodes] = np.arange(len(nodes))
+        weights = None if self.weights is None else self.weights[keep]
+        names = None if self.names is None else self.names[nodes]
+        return Edges(len(nodes), position[self.ends[keep]], self.directed, weights, names)
 
     def adjacency(self, directed: bool = False) -> Adjacency:
         """The simple graph: undirected, unless this one is directed and `directed` is set."""

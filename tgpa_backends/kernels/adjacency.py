@@ -104,12 +104,14 @@ def list_edges(indptr: Nodes, indices: Nodes, directed: bool) -> Nodes:
 
 
 @kernel
-def is_symmetric(indptr: Nodes, indices: Nodes) -> bool:
+def is_undirected(indptr: Nodes, indices: Nodes, allow_loops: bool) -> bool:
     """Whether every arc of these sorted rows has its reverse."""
     cursor = indptr.copy()
     for u in range(len(indptr) - 1):
         for slot in range(indptr[u], indptr[u + 1]):
             v = indices[slot]
+            if u == v and not allow_loops:
+                return False
             if cursor[v] == indptr[v + 1] or indices[cursor[v]] != u:
                 return False
             cursor[v] += 1

@@ -1,0 +1,1 @@
+"""Questions that join models, measures, samplers and tests."""

@@ -1,0 +1,1 @@
+"""The graph-tool adapter. No other package imports graph-tool."""

@@ -1,0 +1,1 @@
+"""The igraph adapter. No other package imports igraph."""

@@ -1,0 +1,113 @@
+"""`GraphBackend` for ``igraph.Graph``."""
+
+import struct
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+import igraph as ig
+import numpy as np
+
+from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes
+from tgpa_backends.edges import Edges
+from tgpa_backends.errors import InputError
+from tgpa_backends.igraph.generators import reference_graph
+from tgpa_backends.protocol import Capability, GraphBackend, Mode, triangles_from_clustering
+
+
+class IGraphBackend(GraphBackend[ig.Graph]):
+    name = "igraph"
+    version = ig.__version__
+    capabilities = Capability.ALL
+
+    def owns(self, graph: object) -> bool:
+        return isinstance(graph, ig.Graph)
+
+    def size(self, graph: ig.Graph) -> tuple[int, int]:
+        return graph.vcount(), graph.ecount()
+
+    def is_directed(self, graph: ig.Graph) -> bool:
+        return bool(graph.is_directed())
+
+    def from_edges(self, edges: Edges) -> ig.Graph:
+        graph = ig.Graph(edges.n, _pairs(edges.ends), directed=edges.directed)
+        if edges.names is not None:
+            graph.vs["name"] = edges.names.tolist()
+        if edges.weights is not None:
+            graph.es["weight"] = edges.weights.tolist()
+        return graph
+
+    def to_edges(self, graph: ig.Graph, labelled: bool = True) -> Edges:
+        ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int32, 2 * graph.ecount())
+        names = weights = None
+        if labelled and graph.is_named():
+            names = [str(v if name is None else name) for v, name in enumerate(graph.vs["name"])]
+        if labelled and graph.is_weighted():
+            weights = _weights(graph)
+        return Edges(graph.vcount(), ends, graph.is_directed(), weights, names)
+
+    def extend(self, graph: ig.Graph, count: int, ends: Nodes, names: Names | None = None) -> None:
+        graph.add_vertices(count, None if names is None else {"name": names.tolist()})
+        # Left alone, the new weights would be None, which breaks every weighted call.
+        graph.add_edges(_pairs(ends), {"weight": [1.0] * len(ends)} if graph.is_weighted() else None)
+
+    def neighbors(self, graph: ig.Graph, node: int) -> list[int]:
+        return list(graph.neighbors(node))
+
+    def subgraph(
+        self, graph: ig.Graph, nodes: Nodes, keep: Mask | None, attributes: Mapping[str, type]
+    ) -> ig.Graph:
+        if keep is not None:
+            graph = graph.subgraph_edges(np.flatnonzero(keep).tolist(), delete_vertices=False)
+        return graph.induced_subgraph(nodes.tolist())
+
+    def simplified(self, graph: ig.Graph, directed: bool = False) -> ig.Graph:
+        if graph.is_directed() == directed and graph.is_simple():
+            return graph
+        copy = graph.copy()
+        if not directed:
+            copy.to_undirected("collapse")
+        return copy.simplify()
+
+    def degrees(self, graph: ig.Graph, mode: Mode = "all") -> Ints:
+        return _integers(graph.degree(mode=mode))
+
+    def triangles(self, graph: ig.Graph) -> Ints:
+        local = np.fromiter(graph.transitivity_local_undirected(mode="zero"), np.float64)
+        return triangles_from_clustering(local, self.degrees(graph))
+
+    def components(self, graph: ig.Graph) -> Ints:
+        # Graph's own method wraps this list in a clustering object, at many times the cost.
+        return _integers(ig.GraphBase.connected_components(graph))
+
+    def core_numbers(self, graph: ig.Graph) -> Ints:
+        return _integers(graph.coreness())
+
+    def distance_counts_from(self, graph: ig.Graph, source: int) -> Ints:
+        return np.diff(np.array([0, *graph.bfs(source)[1][1:]]))
+
+    def distance_counts(self, graph: ig.Graph) -> Ints:
+        counts, _ = ig.GraphBase.path_length_hist(graph, directed=True)
+        return np.array([0, *counts], np.int64) * (1 if graph.is_directed() else 2)
+
+    def reference_graph(self, model: str, seed: int, **parameters: Any) -> ig.Graph | None:
+        return reference_graph(model, seed, **parameters)
+
+
+def _pairs(ends: Nodes) -> Any:
+    """Zipped columns load faster than an array, which igraph first turns into lists."""
+    return zip(ends[:, 0].data, ends[:, 1].data, strict=True)
+
+
+def _integers(values: list[int]) -> Ints:
+    """Packing is three times as fast as ``np.array`` on a list of ints."""
+    array = np.empty(len(values), np.int64)
+    struct.pack_into(f"{len(values)}q", array.data, 0, *values)
+    return array
+
+
+def _weights(graph: ig.Graph) -> Floats:
+    try:
+        return np.array([1.0 if w is None else w for w in graph.es["weight"]], np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the edge attribute 'weight' must hold numbers: {error}") from None

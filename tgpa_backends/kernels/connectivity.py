@@ -1,0 +1,67 @@
+"""Cores and components of a simple undirected graph."""
+
+import numpy as np
+
+from tgpa_backends.arrays import Nodes
+from tgpa_backends.kernels.jit import kernel
+
+
+@kernel
+def core_numbers(indptr: Nodes, indices: Nodes) -> Nodes:
+    """Peel the nodes of degree k or less, for k = 0, 1, ...; what is left of a degree is its core.
+
+    A node is looked at once a level up to its own core number, which is at most its degree.
+    """
+    remaining = len(indptr) - 1
+    degree = np.empty(remaining, np.int32)
+    alive = np.empty(remaining, np.int32)
+    for u in range(remaining):
+        degree[u], alive[u] = indptr[u + 1] - indptr[u], u
+    peeled = np.empty(remaining, np.int32)
+    level = 0
+    while remaining:
+        size = kept = 0
+        for u in alive[:remaining]:
+            peeled[size] = alive[kept] = u
+            size += degree[u] == level
+            kept += degree[u] > level
+        remaining = kept
+        done = 0
+        while done < size:
+            u = peeled[done]
+            done += 1
+            for v in indices[indptr[u] : indptr[u + 1]]:
+                if degree[v] > level:
+                    degree[v] -= 1
+                    peeled[size] = v
+                    size += degree[v] == level
+        level += 1
+    return degree
+
+
+@kernel
+def search_order(indptr: Nodes, indices: Nodes) -> tuple[Nodes, Nodes, Nodes]:
+    """The nodes in breadth-first order, where each component starts in it, and its depth."""
+    n = len(indptr) - 1
+    order = np.empty(n, np.int32)
+    starts = np.zeros(n + 1, np.int32)
+    depths = np.zeros(n, np.int32)
+    level = np.zeros(n, np.int32)
+    size = components = 0
+    for root in range(n):
+        if level[root]:
+            continue
+        done = size
+        order[size], level[root] = root, 1
+        size += 1
+        while done < size:
+            u = order[done]
+            done += 1
+            for v in indices[indptr[u] : indptr[u + 1]]:
+                if not level[v]:
+                    order[size], level[v] = v, level[u] + 1
+                    size += 1
+        depths[components] = level[order[size - 1]] - 1
+        components += 1
+        starts[components] = size
+    return order, starts[: components + 1], depths[:components]

@@ -1,0 +1,1 @@
+"""One definition for each number, over the counts that backends and kernels supply."""

@@ -1,0 +1,1 @@
+"""Graph models, and the two engines that run them."""

@@ -1,0 +1,1 @@
+"""The NetworKit adapter. No other package imports NetworKit."""

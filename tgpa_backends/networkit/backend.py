@@ -1,0 +1,179 @@
+"""`GraphBackend` for ``networkit.Graph``, whose deleted ids stay behind as holes."""
+
+import copy
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+import networkit as nk
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes
+from tgpa_backends.edges import Edges
+from tgpa_backends.networkit.attributes import copy_attributes, read_names, write_names
+from tgpa_backends.networkit.generators import reference_graph
+from tgpa_backends.protocol import Capability, GraphBackend, Mode, triangles_from_clustering
+
+_DISTANCES_AT_ONCE = 2**22
+
+
+class NetworKitBackend(GraphBackend[nk.Graph]):
+    name = "networkit"
+    version = nk.__version__
+    capabilities = Capability.ALL
+
+    def owns(self, graph: object) -> bool:
+        return isinstance(graph, nk.Graph)
+
+    def size(self, graph: nk.Graph) -> tuple[int, int]:
+        return graph.numberOfNodes(), graph.numberOfEdges()
+
+    def is_directed(self, graph: nk.Graph) -> bool:
+        return bool(graph.isDirected())
+
+    def from_edges(self, edges: Edges) -> nk.Graph:
+        weighted = edges.weights is not None
+        if len(edges):
+            graph = nk.GraphFromCsr(_rows(edges), directed=edges.directed, weighted=weighted)
+        else:
+            graph = nk.Graph(edges.n, directed=edges.directed, weighted=weighted)
+        if edges.names is not None:
+            write_names(graph, 0, edges.names)
+        return graph
+
+    def to_edges(self, graph: nk.Graph, labelled: bool = True) -> Edges:
+        n, m = self.size(graph)
+        ids = _ids(graph) if _has_holes(graph) else None
+        if labelled and graph.isWeighted():
+            rows = np.fromiter(chain.from_iterable(graph.iterEdgesWeights()), np.float64, 3 * m)
+            ends, weights = rows.reshape(m, 3)[:, :2].astype(np.int64), rows[2::3]
+        else:
+            ends, weights = np.fromiter(chain.from_iterable(graph.iterEdges()), np.int64), None
+        names = read_names(graph) if labelled else None
+        return Edges(n, _positions(graph, ends), graph.isDirected(), weights, names, ids)
+
+    def extend(self, graph: nk.Graph, count: int, ends: Nodes, names: Names | None = None) -> None:
+        first = graph.upperNodeIdBound()
+        if count:
+            graph.addNodes(count)  # addEdges must never be left to add them: it deletes others
+        if names is not None:
+            write_names(graph, first, names)
+        if len(ends):
+            ids = _ids(graph)[ends] if _has_holes(graph) else ends
+            graph.addEdges((ids[:, 0].astype(np.int64), ids[:, 1].astype(np.int64)))
+
+    def neighbors(self, graph: nk.Graph, node: int) -> list[int]:
+        own = _id(graph, node)
+        found = list(graph.iterNeighbors(own))
+        found += graph.iterInNeighbors(own) if graph.isDirected() else [own] * found.count(own)
+        return _positions(graph, np.array(found)).tolist() if _has_holes(graph) else found
+
+    def subgraph(
+        self, graph: nk.Graph, nodes: Nodes, keep: Mask | None, attributes: Mapping[str, type]
+    ) -> nk.Graph:
+        ids = _ids(graph)[nodes].tolist()
+        if keep is None:
+            part = nk.graphtools.subgraphFromNodes(graph, ids, compact=True)
+            if (names := read_names(graph, ids)) is not None:
+                write_names(part, 0, names)
+        else:  # NetworKit has no cut by edges
+            part = self.from_edges(self.to_edges(graph).cut(nodes, keep))
+        copy_attributes(graph, part, ids, attributes)
+        return part
+
+    def simplified(self, graph: nk.Graph, directed: bool = False) -> nk.Graph:
+        # The consistency check is NetworKit's only test for parallel edges.
+        right_kind = graph.isDirected() == directed
+        if right_kind and not graph.numberOfSelfLoops() and graph.checkConsistency():
+            return graph
+        simple = copy.copy(graph) if right_kind else nk.graphtools.toUndirected(graph)
+        simple.removeSelfLoops()
+        simple.removeMultiEdges()
+        return simple
+
+    def degrees(self, graph: nk.Graph, mode: Mode = "all") -> Ints:
+        def count(outward: bool, loops: bool) -> Ints:
+            scores = nk.centrality.DegreeCentrality(graph, False, outward, not loops)
+            return _scores(graph, scores).astype(np.int64)
+
+        if graph.isDirected():
+            if mode == "all":
+                return count(True, True) + count(False, True)
+            return count(mode == "out", True)
+        once = count(True, True)
+        return 2 * once - count(True, False) if graph.numberOfSelfLoops() else once
+
+    def triangles(self, graph: nk.Graph) -> Ints:
+        # Without turbo, a hub costs the square of its degree.
+        local = _scores(graph, nk.centrality.LocalClusteringCoefficient(graph, turbo=True))
+        return triangles_from_clustering(local, self.degrees(graph))
+
+    def components(self, graph: nk.Graph) -> Ints:
+        kind = "StronglyConnectedComponents" if graph.isDirected() else "ConnectedComponents"
+        labels = getattr(nk.components, kind)(graph).run().getPartition().getVector()
+        return _live(graph, np.fromiter(labels, np.uint64, len(labels))).astype(np.int64)
+
+    def core_numbers(self, graph: nk.Graph) -> Ints:
+        return _scores(graph, nk.centrality.CoreDecomposition(graph)).astype(np.int64)
+
+    def distance_counts_from(self, graph: nk.Graph, source: int) -> Ints:
+        return _hop_counts(_unweighted(graph), [_id(graph, source)])
+
+    def distance_counts(self, graph: nk.Graph) -> Ints:
+        graph, ids = _unweighted(graph), _ids(graph).tolist()
+        total = np.zeros(len(ids) + 1, np.int64)
+        batch = max(1, _DISTANCES_AT_ONCE // max(1, graph.upperNodeIdBound()))
+        for first in range(0, len(ids), batch):
+            counts = _hop_counts(graph, ids[first : first + batch])
+            total[: len(counts)] += counts
+        return total
+
+    def reference_graph(self, model: str, seed: int, **parameters: Any) -> nk.Graph | None:
+        return reference_graph(model, seed, **parameters)
+
+
+def _rows(edges: Edges) -> Any:
+    """The edges by tail, repeats and all: NetworKit loads this several times faster than pairs."""
+    # Spreading the edges over a column each lets SciPy's counting sort order them, unmerged.
+    m = len(edges)
+    by_edge = csr_matrix((edges.ends[:, 1], edges.ends[:, 0], np.arange(m + 1)), (m, edges.n))
+    by_tail = by_edge.tocsc()
+    weights = np.ones(m) if edges.weights is None else edges.weights[by_tail.indices]
+    return csr_matrix((weights, by_tail.data, by_tail.indptr), (edges.n, edges.n))
+
+
+def _has_holes(graph: nk.Graph) -> bool:
+    return bool(graph.numberOfNodes() < graph.upperNodeIdBound())
+
+
+def _ids(graph: nk.Graph) -> Ints:
+    n = graph.numberOfNodes()
+    return np.fromiter(graph.iterNodes(), np.int64, n) if _has_holes(graph) else np.arange(n)
+
+
+def _id(graph: nk.Graph, position: int) -> int:
+    return int(_ids(graph)[position]) if _has_holes(graph) else position
+
+
+def _positions(graph: nk.Graph, ids: Ints) -> Ints:
+    return np.searchsorted(_ids(graph), ids) if _has_holes(graph) else ids
+
+
+def _live(graph: nk.Graph, by_id: Any) -> Any:
+    return by_id[_ids(graph)] if _has_holes(graph) else by_id
+
+
+def _scores(graph: nk.Graph, centrality: Any) -> Floats:
+    scores = centrality.run().scores() if graph.numberOfNodes() else []
+    return np.asarray(_live(graph, np.fromiter(scores, np.float64, len(scores))))
+
+
+def _unweighted(graph: nk.Graph) -> nk.Graph:
+    """Its searches follow weights whenever a graph has them."""
+    return nk.graphtools.toUnweighted(graph) if graph.isWeighted() else graph
+
+
+def _hop_counts(graph: nk.Graph, sources: list[int]) -> Ints:
+    hops = nk.distance.SPSP(graph, sources).run().getDistances(asarray=True)
+    return np.bincount(hops[hops < graph.numberOfNodes()].astype(np.int64))

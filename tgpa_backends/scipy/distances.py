@@ -1,0 +1,49 @@
+"""All-pairs hop counts: many searches at once where the graph is shallow, one at a time if not."""
+
+import numpy as np
+
+from tgpa_backends import kernels
+from tgpa_backends.arrays import Ints
+from tgpa_backends.edges import Adjacency
+from tgpa_backends.threads import run_tasks
+
+# A level of 256 joint searches costs about as much as one lone search, so past this depth
+# (measured from one node, hence at least half the diameter) nothing is gained.
+_SHALLOW = 100
+
+
+class SearchPlan:
+    """Sources in batches, numbered so that a batch touches only its own components' nodes."""
+
+    def __init__(self, graph: Adjacency, undirected: Adjacency) -> None:
+        order, starts, depths = kernels.connectivity.search_order(
+            undirected.indptr, undirected.indices
+        )
+        self.indptr, self.indices = kernels.adjacency.induce(graph.indptr, graph.indices, order)
+        self.incoming = kernels.adjacency.transpose(self.indptr, self.indices)
+        self.first = np.arange(0, graph.n, kernels.distances.WIDTH)
+        self.count = np.minimum(graph.n - self.first, kernels.distances.WIDTH)
+        first_component = np.searchsorted(starts, self.first, "right") - 1
+        last_component = np.searchsorted(starts, self.first + self.count - 1, "right") - 1
+        self.low, self.high = starts[first_component], starts[last_component + 1]
+        self.depth = np.maximum(np.maximum.reduceat(depths, first_component), depths[last_component])
+
+    @property
+    def cost(self) -> float:
+        size = self.high - self.low + (self.indptr[self.high] - self.indptr[self.low]) / 2
+        return float(size @ np.where(self.depth <= _SHALLOW, 2 * self.depth, self.count))
+
+    def run(self) -> Ints:
+        total = np.zeros(len(self.indptr), np.int64)
+        for counts in run_tasks(self._search, range(len(self.first)), "Measuring distances"):
+            total[: len(counts)] += counts
+        return total
+
+    def _search(self, batch: int) -> Ints:
+        columns = self.first, self.count, self.low, self.high
+        first, count, low, high = (int(column[batch]) for column in columns)
+        if self.depth[batch] <= _SHALLOW:
+            counts = kernels.distances.all_at_once(*self.incoming, first, count, low, high)
+            if len(counts):  # else the arrows made the graph deeper than it looked
+                return counts
+        return kernels.distances.one_by_one(self.indptr, self.indices, first, count, low, high)
