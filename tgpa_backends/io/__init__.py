@@ -1,6 +1,6 @@
 """Read and write graph files.
 
-The commands import this package to list its formats and options, so it loads NumPy only when called.
+The commands import this package to list its formats and options, so it loads NumPy lazily.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from tgpa_backends.atomic import check_destination
 from tgpa_backends.checks import one_of
-from tgpa_backends.errors import FileFormatError, LimitError
+from tgpa_backends.errors import FileFormatError, InputError, LimitError
 from tgpa_backends.io import streams
 from tgpa_backends.io.formats import Format, format_called, format_of, format_to_write
 from tgpa_backends.io.options import ReadOptions
@@ -70,6 +70,10 @@ def read_edges(path: File, **options: Any) -> Edges:
 
 def write_edges(edges: Edges, path: File, *, format: str | None = None) -> None:
     """`write`, for a graph that is already a list of edges."""
+    import numpy as np
+
+    if edges.weights is not None and not np.isfinite(edges.weights).all():
+        raise InputError(f"cannot write {path}: a weight is infinite or not a number")
     streams.save(check_writable(path, format).write(edges), Path(path))
 
 
