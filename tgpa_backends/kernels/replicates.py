@@ -62,7 +62,7 @@ def count_worse(
     fixed: bool,
     distance: float,
 ) -> int:
-    """How many replicates, one a row of `tallies`, fit their own best law no closer than `distance`.
+    """How many replicates, one a row of `tallies`, are at least `distance` from their own fit.
 
     Each takes the next ``drawn[row]`` of the `spacings`. One with too few distinct values to fit
     counts as closer, so that it lends the power law no support.

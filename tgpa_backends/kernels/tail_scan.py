@@ -82,7 +82,9 @@ def scan(
             gap = abs(at_least[suspect] / at_least[first] - fitted)
             if gap > best_distance:
                 continue
-            distance, where = _distance(logs, at_least, first, alpha, discrete, gap, best_distance)
+            # Searching on past the first failure finds a suspect that convicts many more.
+            limit = 2 * best_distance
+            distance, where = _distance(logs, at_least, first, alpha, discrete, gap, limit)
             if where > first:
                 suspect = where
             if distance < best_distance or (distance == best_distance and first < best):

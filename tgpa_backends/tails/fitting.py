@@ -1,6 +1,7 @@
 """The maximum-likelihood power law of a sample's tail."""
 
 import math
+import sys
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,6 +16,7 @@ from tgpa_backends.tails.resampling import resample, run_batches
 from tgpa_backends.tails.values import Tally, check_xmin, tally
 
 FEWEST_DISTINCT = 3
+_LOG_LARGEST_SPAN = math.log(sys.float_info.max)
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,9 @@ class PowerLawFit(Result):
     """P(x) ∝ x**-alpha for the `n_tail` values from `xmin` up, of `n` positive values in all.
 
     `alpha_error` is the standard error at this xmin; `alpha_interval` also lets xmin vary. `ks` is
-    the Kolmogorov-Smirnov distance, and `span` the largest value over xmin. All are NaN, and
-    `n_tail` is 0, when there was nothing to fit.
+    the Kolmogorov-Smirnov distance. `span` is the largest value over xmin, but at most what the law
+    predicts for a tail of this size, so that outliers add nothing. All are NaN, and `n_tail` is 0,
+    when there was nothing to fit.
     """
 
     discrete: bool
@@ -91,7 +94,7 @@ class PowerLawFit(Result):
                 int(self.xmin) if whole else self.xmin,
             ),
             ("Values in the tail", self.n_tail),
-            ("Largest value / xmin", self.span),
+            ("Span of the tail", self.span),
             ("KS distance", self.ks),
         ]
         return Table(f"{'Discrete' if self.discrete else 'Continuous'} power law", (), rows)
@@ -131,4 +134,5 @@ def _fit(sample: Tally, zeros: int, discrete: bool, xmin: float | None) -> Power
     xmin, n_tail = float(values[first]), int(counts[first:].sum())
     _, information = kernels.zeta.normalizer_and_information(alpha, logs[first], discrete)
     error = 1 / math.sqrt(n_tail * information)
-    return PowerLawFit(*given, alpha, error, xmin, n_tail, ks, float(values[-1]) / xmin)
+    log_span = min(logs[-1] - logs[first], math.log(n_tail) / (alpha - 1), _LOG_LARGEST_SPAN)
+    return PowerLawFit(*given, alpha, error, xmin, n_tail, ks, math.exp(log_span))

@@ -1,7 +1,7 @@
 """The rivals of the power law, with likelihoods that stay accurate on any tail.
 
-Each law is written in coordinates in which the power law is a nearby point, not a far limit, so
-a fit converges on power-law data too. As in the powerlaw package, the discrete lognormal and
+Each law is written in coordinates in which the power law is the point (1, 0), not a far limit,
+so a fit converges on power-law data too. As in the powerlaw package, the discrete lognormal and
 stretched exponential are the continuous ones, rounded.
 """
 
@@ -18,7 +18,8 @@ from tgpa_backends.tails.fitting import PowerLawFit
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(96)
 _LEAST_BEND = 1e-4  # any straighter, and a law is the power law to within rounding
-_SUMMED_TERMS = np.arange(200)
+_SUMMED_TERMS = np.arange(200, dtype=np.float64)
+_NEAR_POWER_LAW = np.array([[0.9, 0.1], [1.1, 0.1], [0.9, 0.3]])
 
 
 class Law(ABC):
@@ -33,10 +34,6 @@ class Law(ABC):
         self.edge = fit.xmin - 0.5 * fit.discrete
         self.rate = fit.alpha - 1
         self.mean_overshoot = float((self.tail.values - fit.xmin) @ self.tail.counts) / fit.n_tail
-
-    @abstractmethod
-    def start(self) -> Floats:
-        """A point from which to search."""
 
     @abstractmethod
     def parameters(self, point: Floats) -> dict[str, float]:
@@ -58,15 +55,17 @@ class Law(ABC):
         total = float(np.sum(self.log_density(point, self.tail.values) * self.tail.counts))
         return total if math.isfinite(total) else -math.inf
 
-    def likeliest(self, start: Floats) -> Floats:
+    def likeliest(self) -> Floats:
+        """The point of maximum likelihood, or NaN if the search does not converge."""
         from scipy.optimize import minimize
 
-        simplex = start + 0.2 * np.eye(len(start) + 1, len(start), -1)
-        options = {"initial_simplex": simplex, "xatol": 0.01, "fatol": 1e-4}
         search = minimize(
-            lambda point: -self.log_likelihood(point), start, method="Nelder-Mead", options=options
+            lambda point: -self.log_likelihood(point),
+            _NEAR_POWER_LAW[0],
+            method="Nelder-Mead",
+            options={"initial_simplex": _NEAR_POWER_LAW, "xatol": 0.002, "maxiter": 2000},
         )
-        return np.asarray(search.x)
+        return np.where(search.success, search.x, np.nan)
 
 
 class Exponential(Law):
@@ -74,12 +73,9 @@ class Exponential(Law):
 
     name, powerlaw_class = "exponential", "Exponential"
 
-    def start(self) -> Floats:
+    def likeliest(self) -> Floats:
         inverse = 1 / self.mean_overshoot
         return np.array([math.log1p(inverse) if self.discrete else inverse])
-
-    def likeliest(self, start: Floats) -> Floats:
-        return self.start()
 
     def parameters(self, point: Floats) -> dict[str, float]:
         return {"Lambda": point[0]}
@@ -106,9 +102,6 @@ class _BentLaw(Law):
 
     def _shape(self, point: Floats) -> tuple[float, float]:
         return point[0] * self.rate, max(abs(point[1]), _LEAST_BEND) * self.rate
-
-    def start(self) -> Floats:
-        return np.array([0.9, 0.1])
 
     def log_density(self, point: Floats, x: Floats) -> Floats:
         shape = self._shape(point)
@@ -137,7 +130,8 @@ class Lognormal(_BentLaw):
 
     def point(self, parameters: dict[str, float]) -> Floats:
         bend = 1 / parameters["sigma"]
-        return np.array([(math.log(self.edge) - parameters["mu"]) * bend**2, bend]) / self.rate
+        slope = (math.log(self.edge) - parameters["mu"]) * bend**2
+        return np.array([slope / self.rate, bend / self.rate])
 
     def _log_survival(self, slope: float, bend: float, t: Floats) -> Floats:
         return self._log_density(slope, bend, t) + _log_mills_ratio(slope, bend, t)
@@ -180,13 +174,10 @@ class StretchedExponential(_BentLaw):
 
 
 class Cutoff(Law):
-    """x**-alpha · exp(-Lambda·x), with alpha >= 0. At the point (1, 0) it is the power law."""
+    """x**-alpha · exp(-Lambda·x), with alpha >= 0."""
 
     name, powerlaw_class = "power law with cutoff", "Truncated_Power_Law"
     nests_power_law = True
-
-    def start(self) -> Floats:
-        return np.array([0.95, 0.1])
 
     def parameters(self, point: Floats) -> dict[str, float]:
         decay = max(point[1] ** 2, _LEAST_BEND**3) / self.mean_overshoot
@@ -198,12 +189,13 @@ class Cutoff(Law):
 
     def log_density(self, point: Floats, x: Floats) -> Floats:
         alpha, decay = self.parameters(point).values()
-        return self._log_weight(alpha, decay, x) - np.log(self._mass(alpha, decay, self.xmin))
+        log_total = float(np.log(self._mass(alpha, decay, self.xmin)))
+        return self._log_weight(alpha, decay, x) - log_total
 
     def survival(self, point: Floats, x: Floats) -> Floats:
         alpha, decay = self.parameters(point).values()
-        masses = np.array([self._mass(alpha, decay, start) for start in x])
-        return masses / self._mass(alpha, decay, self.xmin)
+        total = self._mass(alpha, decay, self.xmin)
+        return np.array([self._mass(alpha, decay, start) / total for start in x])
 
     def _log_weight(self, alpha: float, decay: float, x: Floats) -> Floats:
         return -alpha * np.log(x / self.xmin) - decay * (x - self.xmin)
@@ -220,9 +212,8 @@ class Cutoff(Law):
         if alpha > 1:
             reach = min(reach, 40 / (alpha - 1))
         x = start * np.exp(reach / 2 * (_NODES + 1))
-        return float(
-            summed + reach / 2 * (_WEIGHTS @ (x * np.exp(self._log_weight(alpha, decay, x))))
-        )
+        integrand = x * np.exp(self._log_weight(alpha, decay, x))
+        return float(summed + reach / 2 * (_WEIGHTS @ integrand))
 
 
 RIVAL_LAWS: tuple[type[Law], ...] = (Exponential, Cutoff, Lognormal, StretchedExponential)

@@ -24,7 +24,7 @@ def run_batches(
     rng: np.random.Generator,
     label: str,
 ) -> Generator[tuple[int, Outcome], None, None]:
-    """Yield the size and ``work(rng, size)`` of each batch of replicates of about `width` values."""
+    """Yield each batch's size and ``work(rng, size)``. A replicate has about `width` values."""
     batch = min(max(_VALUES_PER_BATCH // width, 1), _LARGEST_BATCH)
     entropy = int(rng.integers(2**63))
 
