@@ -80,14 +80,18 @@ class Edges:
             u, v = np.minimum(u, v), np.maximum(u, v)
         return u.astype(np.int64) << 32 | v
 
-    def sorted_ends(self) -> Nodes:
-        """The ends in an order that does not depend on which library exported them."""
-        return ends_of(np.sort(self.keys(self.directed)))
+    def sorted(self) -> Edges:
+        """The same graph, in an order that does not depend on which library exported it."""
+        keys, weights = self.keys(self.directed), self.weights
+        if weights is not None:
+            weights = weights[np.lexsort([weights, keys])]
+        keys.sort()
+        return Edges(self.n, ends_of(keys), self.directed, weights, self.names, self.ids)
 
     def digest(self) -> str:
         """A hash of the node count, direction and edges, whatever their order."""
         digest = hashlib.sha256(f"{self.n} {int(self.directed)} ".encode())
-        digest.update(self.sorted_ends().astype("<i4", copy=False).tobytes())
+        digest.update(self.sorted().ends.astype("<i4", copy=False).tobytes())
         return digest.hexdigest()[:16]
 
     def cut(self, nodes: Nodes, keep: Mask) -> Edges:

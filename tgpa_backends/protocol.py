@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 G = TypeVar("G")
 Mode: TypeAlias = Literal["all", "in", "out"]
+Engine: TypeAlias = Literal["bulk", "stepwise"]
+ENGINES: tuple[Engine, ...] = ("bulk", "stepwise")
 
 
 class Capability(Flag):
@@ -38,6 +40,7 @@ class GraphBackend(Protocol[G]):
     name: str
     version: str
     capabilities: Capability
+    bytes_per_edge: int = 128  # at the peak of building a graph, to refuse one that cannot fit
 
     @abstractmethod
     def owns(self, graph: object) -> bool: ...

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
+from tgpa_backends.arrays import Ints
 from tgpa_backends.edges import Adjacency, Edges
 from tgpa_backends.protocol import Capability
 from tgpa_backends.registry import Backend, BackendChoice, backend_of, get_backend
@@ -84,6 +85,15 @@ class Subject:
         if self.backend is self.owner:
             return self.backend.simplified(self.graph, directed=True)
         return self.backend.from_adjacency(self.arcs)
+
+    @cached_property
+    def degrees(self) -> Ints:
+        """Of `simple`, as `backend` counts them."""
+        return self.backend.degrees(self.simple)
+
+    @cached_property
+    def triangles(self) -> Ints:
+        return self.backend.triangles(self.simple)
 
     @property
     def held_whole(self) -> bool:

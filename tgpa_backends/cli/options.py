@@ -2,7 +2,7 @@
 
 import secrets
 import sys
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -21,6 +21,10 @@ SeedOption = Annotated[
     Option("--seed", min=0, metavar="N", help="Random seed. Unset: one is drawn and printed."),
 ]
 Json = Annotated[bool, Option("--json", help="Print strict JSON in place of a table.")]
+Engine = Annotated[
+    Literal["bulk", "stepwise"],
+    Option(help="bulk draws in a kernel; stepwise follows the paper on the library's own graph."),
+]
 
 
 def note(message: str) -> None:

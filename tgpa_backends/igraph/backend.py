@@ -49,7 +49,9 @@ class IGraphBackend(GraphBackend[ig.Graph]):
     def extend(self, graph: ig.Graph, count: int, ends: Nodes, names: Names | None = None) -> None:
         graph.add_vertices(count, None if names is None else {"name": names.tolist()})
         # Left alone, the new weights would be None, which breaks every weighted call.
-        graph.add_edges(_pairs(ends), {"weight": [1.0] * len(ends)} if graph.is_weighted() else None)
+        graph.add_edges(
+            _pairs(ends), {"weight": [1.0] * len(ends)} if graph.is_weighted() else None
+        )
 
     def neighbors(self, graph: ig.Graph, node: int) -> list[int]:
         return list(graph.neighbors(node))

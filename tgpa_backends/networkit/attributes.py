@@ -71,6 +71,8 @@ def _match_edges(whole: nk.Graph, part: nk.Graph, ids: list[int]) -> list[tuple[
     whole.forEdges(lambda u, v, weight, edge: old_ids[key(u, v, weight)].append(edge))
     matches = []
     part.forEdges(
-        lambda u, v, weight, edge: matches.append((edge, old_ids[key(ids[u], ids[v], weight)].pop()))
+        lambda u, v, weight, edge: matches.append(
+            (edge, old_ids[key(ids[u], ids[v], weight)].pop())
+        )
     )
     return matches

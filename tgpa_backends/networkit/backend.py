@@ -43,11 +43,11 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
         return graph
 
     def to_edges(self, graph: nk.Graph, labelled: bool = True) -> Edges:
-        n, m = self.size(graph)
+        n = graph.numberOfNodes()
         ids = _ids(graph) if _has_holes(graph) else None
         if labelled and graph.isWeighted():
-            rows = np.fromiter(chain.from_iterable(graph.iterEdgesWeights()), np.float64, 3 * m)
-            ends, weights = rows.reshape(m, 3)[:, :2].astype(np.int64), rows[2::3]
+            rows = np.fromiter(chain.from_iterable(graph.iterEdgesWeights()), np.float64)
+            ends, weights = rows.reshape(-1, 3)[:, :2].astype(np.int64), rows[2::3]
         else:
             ends, weights = np.fromiter(chain.from_iterable(graph.iterEdges()), np.int64), None
         names = read_names(graph) if labelled else None
@@ -83,14 +83,17 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
         return part
 
     def simplified(self, graph: nk.Graph, directed: bool = False) -> nk.Graph:
-        # The consistency check is NetworKit's only test for parallel edges.
-        right_kind = graph.isDirected() == directed
-        if right_kind and not graph.numberOfSelfLoops() and graph.checkConsistency():
-            return graph
-        simple = copy.copy(graph) if right_kind else nk.graphtools.toUndirected(graph)
-        simple.removeSelfLoops()
-        simple.removeMultiEdges()
-        return simple
+        # The consistency check is NetworKit's only test for parallel edges. It also finds the
+        # wrong edge count that `toUndirected` leaves after mutual arcs, which crashes clustering.
+        if graph.isDirected() == directed:
+            if not graph.numberOfSelfLoops() and graph.checkConsistency():
+                return graph
+            simple = copy.copy(graph)
+            simple.removeSelfLoops()
+            simple.removeMultiEdges()
+            if simple.checkConsistency():
+                return simple
+        return self.from_adjacency(self.to_edges(graph, labelled=False).adjacency(directed))
 
     def degrees(self, graph: nk.Graph, mode: Mode = "all") -> Ints:
         def count(outward: bool, loops: bool) -> Ints:

@@ -20,6 +20,7 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
     name = "scipy"
     version = scipy.__version__
     capabilities = Capability(0)
+    bytes_per_edge = 32
 
     def owns(self, graph: object) -> bool:
         return bool(sparse.issparse(graph))
@@ -57,7 +58,9 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
 
     def as_adjacency(self, graph: Any) -> Adjacency | None:
         lists = _lists(_canonical(graph))
-        return lists if kernels.adjacency.is_undirected(lists.indptr, lists.indices, False) else None
+        return (
+            lists if kernels.adjacency.is_undirected(lists.indptr, lists.indices, False) else None
+        )
 
     def extend(self, graph: Any, count: int, ends: Nodes, names: Names | None = None) -> None:
         raise BackendError("a sparse matrix cannot grow in place")

@@ -26,7 +26,9 @@ class SearchPlan:
         first_component = np.searchsorted(starts, self.first, "right") - 1
         last_component = np.searchsorted(starts, self.first + self.count - 1, "right") - 1
         self.low, self.high = starts[first_component], starts[last_component + 1]
-        self.depth = np.maximum(np.maximum.reduceat(depths, first_component), depths[last_component])
+        self.depth = np.maximum(
+            np.maximum.reduceat(depths, first_component), depths[last_component]
+        )
 
     @property
     def cost(self) -> float:

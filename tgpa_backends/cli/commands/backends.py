@@ -1,0 +1,26 @@
+"""``tgpa backends``"""
+
+from tgpa_backends.cli.options import Json
+from tgpa_backends.results import to_json
+from tgpa_backends.tables import Table
+
+
+def backends(as_json: Json = False) -> None:
+    """List the backends that are installed, and how to get the rest."""
+    from tgpa_backends.registry import survey
+
+    found = [
+        {"name": name, "installed": False, "version": None, "capabilities": [], "remedy": backend}
+        if isinstance(backend, str)
+        else {
+            "name": name,
+            "installed": True,
+            "version": backend.version,
+            "capabilities": [str(flag.name).lower() for flag in backend.capabilities],
+            "remedy": None,
+        }
+        for name, backend in survey().items()
+    ]
+    rows = [(b["name"], b["version"] or "missing") for b in found]
+    notes = [str(b["remedy"]) for b in found if b["remedy"]]
+    print(to_json(found) if as_json else Table("", ("backend", "version"), rows, notes).to_text())

@@ -1,0 +1,34 @@
+"""``tgpa describe``"""
+
+from typing import Annotated
+
+from typer import Option
+
+import tgpa_backends as tg
+from tgpa_backends.cli.options import Backend, Json, SeedOption, draw_seed, emit, note
+from tgpa_backends.cli.source import Source, with_source
+
+
+@with_source
+def describe(
+    source: Source,
+    along_arrows: Annotated[
+        bool, Option("--along-arrows", help="Measure a directed graph's distances along its arcs.")
+    ] = False,
+    sources: Annotated[
+        int | None, Option(metavar="N", help="Estimate distances from this many sources.")
+    ] = None,
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+) -> None:
+    """Measure a network: size, degrees, components, clustering and distances."""
+    tg.get_backend(backend)
+    used = draw_seed() if seed is None else seed
+    summary = tg.describe(
+        source.read(), directed=along_arrows, sources=sources, backend=backend, rng=used
+    )
+    sampled = summary.distance_sources is not None
+    if sampled and seed is None:
+        note(f"seed: {used}")
+    emit(summary, as_json, seed=used if sampled else None)

@@ -1,0 +1,97 @@
+"""``tgpa generate MODEL``: a subcommand for each model, with an option for each of its fields."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+from typer import Option, Typer
+
+import tgpa_backends as tg
+from tgpa_backends import io
+from tgpa_backends.cli.options import Backend, Engine, Json, SeedOption, settle_seed
+from tgpa_backends.cli.output import Output, OutputFormat, deliver
+from tgpa_backends.errors import InputError
+from tgpa_backends.io.streams import STANDARD_STREAM
+from tgpa_backends.models import MODELS
+from tgpa_backends.models.base import GrowthModel, Model
+
+
+def _command(kind: type[Model]) -> Callable[..., None]:
+    def run(
+        *,
+        n: Annotated[int | None, Option("-n", "--nodes", metavar="N", help="Nodes in all.")] = None,
+        start: Annotated[int | None, Option(metavar="N", help="Nodes to start from.")] = None,
+        steps: Annotated[int | None, Option(metavar="N", help="Stop after so many steps.")] = None,
+        multigraph: Annotated[bool, Option("--multigraph", help="Keep loops and repeats.")] = False,
+        engine: Engine = "bulk",
+        output: Output = STANDARD_STREAM,
+        to: OutputFormat = None,
+        backend: Backend = None,
+        seed: SeedOption = None,
+        as_json: Json = False,
+        **parameters: Any,
+    ) -> None:
+        model = _build(kind, {k: value for k, value in parameters.items() if value is not None})
+        io.check_writable(output, to)
+        library, seed = tg.get_backend(backend), settle_seed(seed)
+        graph = tg.generate(
+            model,
+            n,
+            start=start,
+            steps=steps,
+            simple=not multigraph,
+            engine=engine,
+            backend=library,
+            rng=seed,
+        )
+        facts = {"model": model, "exponent": model.exponent, "backend": library.name, "seed": seed}
+        deliver(library.to_edges(graph), output, to, as_json, **facts)
+
+    unused = {"parameters"} if issubclass(kind, GrowthModel) else {"parameters", "start", "steps"}
+    shared = [p for name, p in inspect.signature(run).parameters.items() if name not in unused]
+    signature = inspect.Signature([*_model_options(kind), *shared])
+    vars(run)["__signature__"] = signature
+    run.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
+    return run
+
+
+def _model_options(kind: type[Model]) -> Iterator[inspect.Parameter]:
+    options = {f.name: (f.metadata["kind"], f.metadata["help"]) for f in dataclasses.fields(kind)}
+    if hasattr(kind, "from_exponent"):
+        options["exponent"] = float, "Choose the rates that give this degree exponent."
+    for name, (value_type, help) in options.items():
+        flag = Option(f"--{name.replace('_', '-')}", help=help)
+        annotation = Annotated[(str if value_type is list else value_type) | None, flag]  # type: ignore[valid-type]
+        yield inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        )
+
+
+def _build(kind: Any, given: dict[str, Any]) -> Model:
+    if "exponent" in given:
+        if given.keys() & {"p", "r"}:
+            raise InputError("--exponent chooses the rates, so give it without --p and --r")
+        model: Model = kind.from_exponent(given.pop("exponent"), **given)
+        return model
+    for field in dataclasses.fields(kind):
+        if field.name not in given and field.default is dataclasses.MISSING:
+            raise InputError(f"{kind.name} needs --{field.name}")
+        if field.metadata["kind"] is list:
+            given[field.name] = _numbers(given[field.name])
+    model = kind(**given)
+    return model
+
+
+def _numbers(text: str) -> Any:
+    """A list such as ``3,2,2,1``, or the name of a file that holds one."""
+    try:
+        return [int(word) for word in text.split(",")]
+    except ValueError:
+        return io.read_values(text)
+
+
+generate = Typer(help="Draw a graph from a model.", no_args_is_help=True)
+for _name, _kind in MODELS.items():
+    _help = inspect.cleandoc(_kind.__doc__ or "").partition(">>>")[0].replace("`", "")
+    generate.command(_name, help=_help)(_command(_kind))

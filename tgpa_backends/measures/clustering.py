@@ -1,0 +1,82 @@
+"""Clustering of order 2 and 3 (Yin, Benson and Leskovec 2018)."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tgpa_backends.arrays import Floats, Ints
+from tgpa_backends.checks import one_of
+from tgpa_backends.registry import BackendChoice
+from tgpa_backends.results import Result
+from tgpa_backends.subject import Subject
+from tgpa_backends.tables import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering(Result):
+    """How often a wedge of this order is closed. `local` is 0 at a node without a wedge.
+
+    `mean_local` counts those zeros, as the paper's Table 1 does; `mean_local_with_wedges` leaves
+    such nodes out, as igraph and NetworKit do. `cliques` counts those of ``order + 1`` nodes.
+    """
+
+    order: int
+    global_coefficient: float
+    mean_local: float
+    mean_local_with_wedges: float
+    cliques: int
+    backend: str
+    local: Floats = field(repr=False)
+    _degrees: Ints = field(repr=False)
+
+    def by_degree(self) -> tuple[Ints, Floats]:
+        """The degrees that occur, and the mean local coefficient at each."""
+        nodes = np.bincount(self._degrees)
+        present = np.flatnonzero(nodes)
+        return present, np.bincount(self._degrees, self.local)[present] / nodes[present]
+
+    def table(self) -> Table:
+        rows = [
+            ("global", self.global_coefficient),
+            ("mean local", self.mean_local),
+            ("mean local, nodes with a wedge", self.mean_local_with_wedges),
+            (f"cliques of {self.order + 1} nodes", self.cliques),
+        ]
+        return Table(f"Clustering of order {self.order}, by {self.backend}", (), rows)
+
+
+def clustering(graph: object, order: int = 2, *, backend: BackendChoice = None) -> Clustering:
+    """Clustering of the simple undirected graph. Order 2 is the usual one.
+
+    If K(l, u) counts the l-cliques at u, then u has W = (d(u) - l + 1) K(l, u) wedges of order l,
+    of which l K(l + 1, u) are closed. The library counts triangles; none of them counts 4-cliques
+    by node, so a shared kernel does.
+    """
+    one_of("order", order, (2, 3))
+    subject = Subject.of(graph, backend)
+    degrees, counted_by = subject.degrees, subject.backend.name
+    if order == 2:
+        smaller, larger = degrees, subject.triangles
+    else:
+        from tgpa_backends.scipy.cliques import clique_counts
+
+        smaller, larger = subject.triangles, clique_counts(subject.adjacency, 4)
+        counted_by += " and the shared kernel"
+    wedges = (degrees - (order - 1.0)) * smaller
+    local = order * larger / np.maximum(wedges, 1)
+    total, local_total = int(larger.sum()), float(local.sum())
+    return Clustering(
+        order=order,
+        global_coefficient=ratio(order * total, float(wedges.sum())),
+        mean_local=ratio(local_total, len(local)),
+        mean_local_with_wedges=ratio(local_total, int(np.count_nonzero(wedges > 0))),
+        cliques=total // (order + 1),
+        backend=counted_by,
+        local=local,
+        _degrees=degrees,
+    )
+
+
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan

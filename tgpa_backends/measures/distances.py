@@ -1,0 +1,153 @@
+"""Hop counts between connected pairs, exact or from a sample of sources."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tgpa_backends.arrays import Floats, Ints, Seed
+from tgpa_backends.checks import generator, whole_number
+from tgpa_backends.errors import LimitError
+from tgpa_backends.measures.clustering import ratio
+from tgpa_backends.measures.connectivity import components
+from tgpa_backends.progress import track
+from tgpa_backends.registry import BackendChoice, get_backend
+from tgpa_backends.results import Result
+from tgpa_backends.subject import Subject
+from tgpa_backends.tables import Table, show
+
+# Costs are visits to a node or an edge, of which a core makes a few 10^8 a second.
+EXACT_COST = 5e9
+MAX_COST = 2e12
+_SAMPLE_COST = 3e8
+_SOURCES = 32, 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Distances(Result):
+    """``counts[d]`` pairs are d hops apart: unordered pairs, or ordered ones if `directed`.
+
+    `effective_diameter` is the interpolated distance within which 90% of connected pairs lie. If
+    `sources` is set, everything is an estimate from that many: `mean_error` is the standard error
+    of the mean, and `diameter` is a lower bound.
+    """
+
+    mean: float
+    diameter: float
+    effective_diameter: float
+    directed: bool
+    sources: int | None
+    mean_error: float
+    backend: str
+    counts: Ints = field(repr=False)
+
+    @property
+    def exact(self) -> bool:
+        return self.sources is None
+
+    def rows(self) -> list[tuple[str, object]]:
+        values: list[object] = [self.mean, self.effective_diameter, self.diameter]
+        if not self.exact:
+            values = [
+                f"{show(self.mean)} ± {self.mean_error:.2g} (estimate, {self.sources} sources)",
+                f"{show(self.effective_diameter)} (estimate)",
+                f"at least {show(self.diameter)}",
+            ]
+        return list(zip(["mean distance", "effective diameter", "diameter"], values, strict=True))
+
+    def table(self) -> Table:
+        along = " along the arrows" if self.directed else ""
+        return Table(f"Distances{along}, by {self.backend}", (), self.rows())
+
+
+def distances(
+    graph: object,
+    *,
+    directed: bool = False,
+    sources: int | None = None,
+    backend: BackendChoice = None,
+    rng: Seed = None,
+) -> Distances:
+    """The distribution of hops over connected pairs; along the arrows if `directed`.
+
+    It is exact, or estimated from a sample of `sources` nodes. The shared kernel runs 256
+    searches at once, and does the work unless a `backend` is named. Raises `LimitError` if the
+    exact answer would take hours.
+    """
+    search = _Search(Subject.of(graph, backend), directed)
+    if sources is not None and whole_number("sources", sources, 2) < search.subject.n:
+        return search.sampled(int(sources), generator(rng))
+    if search.cost > MAX_COST:
+        raise LimitError(
+            f"exact distances take about {search.cost:.1e} steps here, past the limit of "
+            f"{MAX_COST:.0e}; pass sources=100 for an estimate"
+        )
+    return search.exact()
+
+
+def quick_distances(
+    subject: Subject, directed: bool = False, rng: Seed = None, exact_cost: float = EXACT_COST
+) -> Distances:
+    """Exact distances if they cost at most `exact_cost`, and otherwise an estimate."""
+    search = _Search(subject, directed)
+    if search.cost <= exact_cost or subject.n <= _SOURCES[0]:
+        return search.exact()
+    affordable = _SAMPLE_COST * exact_cost / EXACT_COST / (subject.n + subject.degrees.sum() / 2)
+    return search.sampled(int(np.clip(affordable, *_SOURCES)), generator(rng))
+
+
+class _Search:
+    def __init__(self, subject: Subject, directed: bool) -> None:
+        self.subject, self.directed = subject, directed and subject.directed
+        self.backend = subject.named or get_backend("scipy")
+        self.graph: Any
+        if subject.named:
+            self.graph = subject.simple_directed if self.directed else subject.simple
+        else:
+            self.graph = (subject.arcs if self.directed else subject.adjacency).matrix()
+
+    @cached_property
+    def cost(self) -> float:
+        return self.backend.distance_cost(self.graph)
+
+    def exact(self) -> Distances:
+        with track("Measuring distances"):
+            counts = self.backend.distance_counts(self.graph)
+        return self._result(counts.astype(np.float64), None, 0.0)
+
+    def sampled(self, count: int, rng: np.random.Generator) -> Distances:
+        """Draw each source in proportion to the pairs it can be part of, and weigh that back."""
+        parts = components(self.subject)
+        partners = (parts.sizes - 1.0)[parts.labels]
+        if not partners.any():
+            return self._result(np.zeros(1), None, 0.0)
+        sources = rng.choice(len(partners), count, p=partners / partners.sum())
+        total, (pairs, hops) = np.zeros(self.subject.n + 1), np.zeros((2, count))
+        with track("Sampling distances", count) as advance:
+            for i, source in enumerate(sources.tolist()):
+                found = self.backend.distance_counts_from(self.graph, source)[1:]
+                weighted = found * (partners.sum() / partners[source] / count)
+                total[1 : len(found) + 1] += weighted
+                pairs[i], hops[i] = weighted.sum(), np.sum(weighted * np.arange(1, len(found) + 1))
+                advance(1)
+        residuals = hops - ratio(hops.sum(), pairs.sum()) * pairs
+        error = ratio(math.sqrt(count * residuals.var(ddof=1)), pairs.sum())
+        return self._result(total, count, float(error))
+
+    def _result(self, ordered: Floats, sources: int | None, error: float) -> Distances:
+        counts = np.append(0.0, np.trim_zeros(ordered[1:], "b")) / (1 if self.directed else 2)
+        pairs, hops = counts.sum(), np.arange(len(counts))
+        return Distances(
+            mean=ratio(float(np.sum(counts * hops)), float(pairs)),
+            diameter=len(counts) - 1 if pairs else math.nan,
+            effective_diameter=float(np.interp(0.9 * pairs, counts.cumsum(), hops))
+            if pairs
+            else math.nan,
+            directed=self.directed,
+            sources=sources,
+            mean_error=error,
+            backend=self.backend.name,
+            counts=np.rint(counts).astype(np.int64),
+        )

@@ -1,0 +1,172 @@
+"""One screen of facts about a graph."""
+
+import math
+from dataclasses import dataclass, field
+
+from tgpa_backends.arrays import Seed
+from tgpa_backends.measures.clustering import clustering, ratio
+from tgpa_backends.measures.connectivity import components, core_numbers
+from tgpa_backends.measures.degrees import assortativity, degrees
+from tgpa_backends.measures.distances import Distances, distances, quick_distances
+from tgpa_backends.progress import track
+from tgpa_backends.registry import BackendChoice
+from tgpa_backends.results import Result
+from tgpa_backends.subject import Subject
+from tgpa_backends.tables import Table
+
+
+@dataclass(frozen=True)
+class Arrows:
+    """What a directed graph adds to its summary."""
+
+    arcs: int
+    max_in_degree: int
+    max_out_degree: int
+    strong_components: int
+    largest_strong_component: int
+
+
+@dataclass(frozen=True)
+class Summary(Result):
+    """Measures of the simple undirected graph, and what was set aside to get it.
+
+    The `random_` fields are what G(n, p) of the same mean degree would give. If
+    `distance_sources` is set, the distances are estimates and `diameter` is a lower bound.
+    """
+
+    nodes: int
+    edges: int
+    self_loops: int
+    repeated_edges: int
+    max_degree: int
+    mean_degree: float
+    degeneracy: int
+    assortativity: float
+    components: int
+    largest_component: int
+    triangles: int
+    global_clustering: float
+    mean_local_clustering: float
+    global_clustering_3: float
+    mean_local_clustering_3: float
+    random_clustering: float
+    mean_distance: float
+    mean_distance_error: float
+    effective_diameter: float
+    diameter: float
+    random_mean_distance: float
+    distance_sources: int | None
+    distances_directed: bool
+    directed: bool
+    arrows: Arrows | None
+    backend: str
+    distance_backend: str
+    _distances: Distances = field(repr=False, compare=False)
+
+    @property
+    def distances(self) -> Distances:
+        return self._distances
+
+    def table(self) -> Table:
+        rows = [
+            ("nodes", self.nodes),
+            ("edges", self.edges),
+            ("mean degree", self.mean_degree),
+            ("largest degree", self.max_degree),
+            ("degeneracy", self.degeneracy),
+            ("assortativity", self.assortativity),
+            ("components", self.components),
+            ("largest component", self.largest_component),
+            ("triangles", self.triangles),
+            ("global clustering", self.global_clustering),
+            ("mean local clustering", self.mean_local_clustering),
+            ("order 3, global", self.global_clustering_3),
+            ("order 3, mean local", self.mean_local_clustering_3),
+            *self._distances.rows(),
+        ]
+        if self.arrows:
+            rows += [(name.replace("_", " "), value) for name, value in vars(self.arrows).items()]
+        expected = {
+            "global clustering": self.random_clustering,
+            "mean local clustering": self.random_clustering,
+            "mean distance": self.random_mean_distance,
+        }
+        cells = [(label, value, expected.get(label, "")) for label, value in rows]
+        return Table("", ("measure", "value", "G(n, p)"), cells, self._notes())
+
+    def _notes(self) -> list[str]:
+        aside = [
+            f"{count:,} {name}{'s' * (count > 1)}"
+            for count, name in [(self.self_loops, "loop"), (self.repeated_edges, "repeated edge")]
+            if count
+        ]
+        if self.directed:
+            aside.append("direction (a returned arc counts as a repeat)")
+        hops = "along the arrows " if self.distances_directed else ""
+        by = "the shared kernel" if self.distance_backend == "scipy" else self.distance_backend
+        return [
+            *([f"Set aside: {', '.join(aside)}."] if aside else []),
+            f"Counted by {self.backend}; distances {hops}by {by}; 4-cliques by the shared kernel.",
+        ]
+
+
+def describe(
+    graph: object,
+    *,
+    directed: bool = False,
+    sources: int | None = None,
+    backend: BackendChoice = None,
+    rng: Seed = None,
+) -> Summary:
+    """Measure the simple undirected graph under `graph`, which is not changed.
+
+    Distances follow the arrows if `directed`. They are exact unless that takes more than 5e9
+    visits to an edge, or a number of `sources` is given; then `rng` picks the sources.
+    """
+    subject = Subject.of(graph, backend)
+    with track("Describing"):
+        n, own, loops = subject.n, subject.degrees, subject.structure.loops
+        edges = int(own.sum()) // 2
+        second, third, parts = clustering(subject), clustering(subject, 3), components(subject)
+        if sources is None:
+            hops = quick_distances(subject, directed, rng)
+        else:
+            hops = distances(subject, directed=directed, sources=sources, rng=rng)
+        mean_degree = ratio(2 * edges, n)
+        return Summary(
+            nodes=n,
+            edges=edges,
+            self_loops=loops,
+            repeated_edges=len(subject.structure) - loops - edges,
+            max_degree=int(own.max(initial=0)),
+            mean_degree=mean_degree,
+            degeneracy=int(core_numbers(subject).max(initial=0)),
+            assortativity=assortativity(subject),
+            components=parts.count,
+            largest_component=parts.largest,
+            triangles=second.cliques,
+            global_clustering=second.global_coefficient,
+            mean_local_clustering=second.mean_local,
+            global_clustering_3=third.global_coefficient,
+            mean_local_clustering_3=third.mean_local,
+            random_clustering=ratio(mean_degree, n - 1),
+            mean_distance=hops.mean,
+            mean_distance_error=hops.mean_error,
+            effective_diameter=hops.effective_diameter,
+            diameter=hops.diameter,
+            random_mean_distance=math.log(n, mean_degree) if mean_degree > 1 else math.nan,
+            distance_sources=hops.sources,
+            distances_directed=hops.directed,
+            directed=subject.directed,
+            arrows=_arrows(subject) if subject.directed else None,
+            backend=subject.backend.name,
+            distance_backend=hops.backend,
+            _distances=hops,
+        )
+
+
+def _arrows(subject: Subject) -> Arrows:
+    inward, outward = degrees(subject, mode="in"), degrees(subject, mode="out")
+    strong = components(subject, directed=True)
+    most_in, most_out = int(inward.max(initial=0)), int(outward.max(initial=0))
+    return Arrows(int(inward.sum()), most_in, most_out, strong.count, strong.largest)

@@ -1,0 +1,80 @@
+"""Preferential attachment with m edges a node."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tgpa_backends import kernels
+from tgpa_backends.arrays import Nodes, Words
+from tgpa_backends.checks import probability, whole_number
+from tgpa_backends.edges import Edges
+from tgpa_backends.errors import InputError
+from tgpa_backends.models.base import Advance, Counts, GrowthModel, Plan, Request, option
+from tgpa_backends.models.neighbor_lists import NeighborLists
+
+
+@dataclass(frozen=True)
+class AttachmentModel(GrowthModel):
+    m: int = option("Edges that each new node brings.", int)
+
+    def __post_init__(self) -> None:
+        self._settle(m=whole_number("m", self.m, 1))
+
+    @property
+    def exponent(self) -> float:
+        return 3.0
+
+    def first_graph(self, request: Request, start: int | None) -> Edges:
+        return super().first_graph(request, self.m + 1 if start is None else start)
+
+    def _check(self, seed: Edges, request: Request) -> None:
+        super()._check(seed, request)
+        if (linked := np.count_nonzero(np.bincount(seed.ends.ravel()))) < self.m:
+            raise InputError(f"{self} needs {self.m} nodes with edges to attach to, not {linked}")
+
+    def _expected_edges(self, steps: float, nodes: int) -> float:
+        return steps * self.m
+
+    def _most_edges_at_once(self, plan: Plan) -> int:
+        return self.m
+
+    def _attach(self, plan: Plan, state: Words, p: float) -> Advance:
+        taken_by = np.zeros(plan.nodes, np.int32)
+        lists = NeighborLists(plan, kept=p > 0)
+
+        def advance(slots: Nodes, now: Counts, stop: Counts) -> Counts:
+            return kernels.attachment.holme_kim(
+                slots, now, stop, state, self.m, p, taken_by, *lists.arrays(slots)
+            )
+
+        return advance
+
+
+@dataclass(frozen=True)
+class BarabasiAlbert(AttachmentModel):
+    """Barabási and Albert (1999): each new node joins m distinct nodes, drawn by degree."""
+
+    name = "barabasi-albert"
+
+    def _kernel(self, plan: Plan, state: Words) -> Advance:
+        return self._attach(plan, state, 0.0)
+
+
+@dataclass(frozen=True)
+class HolmeKim(AttachmentModel):
+    """Holme and Kim (2002): preferential attachment with triad formation.
+
+    The first of a node's m edges goes by degree. Each later one goes, with probability p, to a
+    free neighbour of the last node drawn by degree, and otherwise by degree.
+    """
+
+    name = "holme-kim"
+
+    p: float = option("Chance that a later edge closes a triangle.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._settle(p=probability("p", self.p))
+
+    def _kernel(self, plan: Plan, state: Words) -> Advance:
+        return self._attach(plan, state, self.p)

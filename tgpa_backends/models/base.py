@@ -1,0 +1,191 @@
+"""What a model is, and the loop that runs a growth kernel in chunks."""
+
+from __future__ import annotations
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from tgpa_backends import kernels
+from tgpa_backends.arrays import Nodes, Words
+from tgpa_backends.checks import require_memory, whole_number
+from tgpa_backends.edges import MAX_EDGES, Edges, check_size
+from tgpa_backends.errors import InputError, LimitError
+from tgpa_backends.progress import track
+
+Counts: TypeAlias = tuple[int, int, int]  # nodes, filled slots, steps taken
+Advance: TypeAlias = Callable[[Nodes, Counts, Counts], Counts]
+
+MAX_STEPS = 2_000_000_000
+_CHUNK = 2**18
+
+
+def option(help: str, kind: type = float, **field: Any) -> Any:
+    """A model's parameter. ``tgpa generate`` makes an option of it."""
+    return dataclasses.field(metadata={"help": help, "kind": kind}, **field)
+
+
+@dataclass(frozen=True)
+class Request:
+    """How far to go, and what each edge will cost once it is in its library."""
+
+    n: int | None
+    steps: int | None = None
+    simple: bool = True
+    bytes_per_edge: int = 32
+
+    def require_room(self, nodes: float, edges: float) -> None:
+        check_size(nodes, edges)
+        require_memory(
+            self.bytes_per_edge * max(nodes, edges),
+            f"a graph of {nodes:.3g} nodes and {edges:.3g} edges",
+            "ask for a smaller one (the scipy backend needs least)",
+        )
+
+
+@dataclass(frozen=True)
+class Model(ABC):
+    """Base of every model. Subclasses are frozen dataclasses whose fields are `option`s."""
+
+    name: ClassVar[str]
+    directed: ClassVar[bool] = False
+    multigraph: ClassVar[bool] = False  # whether it can make loops and repeated edges
+
+    @property
+    def exponent(self) -> float | None:
+        """The degree exponent in the limit of many nodes, or None if none is predicted."""
+        return None
+
+    @abstractmethod
+    def draw(self, request: Request, start: int | None, rng: np.random.Generator) -> Edges:
+        """A new graph, before it is simplified."""
+
+    def to_dict(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {"name": self.name} | {k: repr(v) if callable(v) else v for k, v in values.items()}
+
+    def _settle(self, **values: Any) -> None:
+        """Store checked parameters on the frozen instance."""
+        vars(self).update(values)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A growth process from its first graph to its goal, once that is known to be feasible."""
+
+    seed: Edges
+    nodes: int  # no step adds a node past this
+    last_step: int
+    expected_steps: float
+    clock: int  # the step after which a schedule takes up
+    exact: bool  # whether it must reach `nodes`
+
+    def finish(self, nodes: int) -> None:
+        if self.exact and nodes < self.nodes:
+            raise InputError(
+                f"{self.last_step:,} steps grew only {nodes:,} of {self.nodes:,} nodes; allow more "
+                "steps, or give steps alone to keep whatever they grow"
+            )
+
+
+@dataclass(frozen=True)
+class GrowthModel(Model):
+    """A model that adds to a graph step by step, and so can extend a user's graph."""
+
+    edge_budget: ClassVar[int] = MAX_EDGES
+
+    @abstractmethod
+    def _kernel(self, plan: Plan, state: Words) -> Advance:
+        """The kernel, bound to this model's parameters and any arrays that it keeps."""
+
+    def _expected_steps(self, new_nodes: int, clock: int) -> float:
+        return new_nodes
+
+    def _expected_edges(self, steps: float, nodes: int) -> float:
+        return steps
+
+    def _most_edges_at_once(self, plan: Plan) -> int:
+        """What the kernel may add between two looks at its limits."""
+        return 1
+
+    def _check(self, seed: Edges, request: Request) -> None:
+        if not len(seed):
+            raise InputError(f"{type(self).__name__} needs a graph with an edge to attach to")
+
+    def first_graph(self, request: Request, start: int | None) -> Edges:
+        """A clique of `start` nodes, or a cycle for a directed model."""
+        start = whole_number("start", 3 if start is None else start)
+        if request.n is not None and request.n < start:
+            raise InputError(f"n = {request.n} is below the {start} nodes that growth starts from")
+        if self.directed:
+            request.require_room(start, start)
+            tails = np.arange(start if start > 1 else 0)
+            return Edges(start, np.column_stack([tails, np.roll(tails, -1)]), directed=True)
+        request.require_room(start, start * (start - 1) // 2)
+        return Edges(start, np.column_stack(np.triu_indices(start, 1)))
+
+    def plan(self, seed: Edges, request: Request, clock: int = 0) -> Plan:
+        """Refuse what cannot finish, before anything is drawn."""
+        self._check(seed, request)
+        if request.n is not None:
+            nodes = request.n
+            check_size(nodes, 0)
+        elif request.steps is not None:
+            nodes = seed.n + 3 * request.steps  # no step adds more
+        else:
+            raise InputError("say how far to grow, in nodes or in steps")
+        if request.steps is not None:
+            expected: float = request.steps
+        else:
+            expected = self._expected_steps(nodes - seed.n, clock) if nodes > seed.n else 0
+        if expected > MAX_STEPS:
+            raise LimitError(
+                f"{self} would take about {expected:.3g} steps, past the limit of {MAX_STEPS:,}; "
+                "ask for fewer nodes or add them at a higher rate"
+            )
+        edges = len(seed) + self._expected_edges(expected, nodes)
+        request.require_room(min(nodes, seed.n + 2 * edges), edges)
+        last_step = 2 * MAX_STEPS if request.steps is None else request.steps
+        return Plan(seed, nodes, last_step, expected, clock, request.n is not None)
+
+    def draw(self, request: Request, start: int | None, rng: np.random.Generator) -> Edges:
+        return self.run(self.plan(self.first_graph(request, start), request), request, rng)
+
+    def run(self, plan: Plan, request: Request, rng: np.random.Generator) -> Edges:
+        """The edges of ``plan.seed``, then those that grew."""
+        advance = self._kernel(plan, kernels.random.stream(rng))
+        margin = 2 * self._most_edges_at_once(plan)
+        expected = self._expected_edges(plan.expected_steps, plan.nodes)
+        nodes, size, step = plan.seed.n, plan.seed.ends.size, 0
+        slots = enlarged(plan.seed.ends.ravel(), size + int(2.1 * expected) + margin + 64)
+        chunk = int(min(_CHUNK, plan.expected_steps + 64))
+        with track("Growing", plan.expected_steps) as report:
+            while nodes < plan.nodes and step < plan.last_step:
+                if size + margin >= len(slots):
+                    request.require_room(nodes, min(size, self.edge_budget))
+                    slots = enlarged(slots, 2 * len(slots))
+                full = min(len(slots) - margin, size + 16 * _CHUNK)
+                stop = plan.nodes, full, min(step + chunk, plan.last_step)
+                before = step
+                nodes, size, step = advance(slots, (nodes, size, step), stop)
+                report(step - before)
+                if size // 2 > self.edge_budget:
+                    raise LimitError(
+                        f"{self} passed its budget of {self.edge_budget:,} edges at {nodes:,} "
+                        "nodes; ask for fewer nodes or a sparser model"
+                    )
+        plan.finish(nodes)
+        return Edges(nodes, slots[:size], self.directed)
+
+
+def enlarged(array: Nodes, length: int) -> Nodes:
+    """`array` with room for `length` entries. The room costs nothing until it is written."""
+    if len(array) >= length:
+        return array
+    larger = np.empty(length, np.int32)
+    larger[: len(array)] = array
+    return larger

@@ -1,0 +1,128 @@
+"""`generate` and `grow`: from a model to a graph of the user's own library."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tgpa_backends.arrays import Names, Nodes, Seed
+from tgpa_backends.checks import generator, one_of, whole_number
+from tgpa_backends.edges import Edges, ends_of
+from tgpa_backends.errors import BackendError, InputError
+from tgpa_backends.models.base import GrowthModel, Model, Request
+from tgpa_backends.models.stepwise import Process, require_stepwise
+from tgpa_backends.protocol import ENGINES, Capability, Engine
+from tgpa_backends.registry import BackendChoice, get_backend
+from tgpa_backends.subject import Subject
+
+G = TypeVar("G")
+
+
+def generate(
+    model: Model,
+    n: int | None = None,
+    *,
+    start: int | None = None,
+    steps: int | None = None,
+    simple: bool = True,
+    engine: Engine = "bulk",
+    backend: BackendChoice = None,
+    rng: Seed = None,
+) -> Any:
+    """Draw a graph of exactly `n` nodes, as `backend`'s own type. One seed gives one graph.
+
+    A growth model starts from a clique of `start` nodes (3, or m + 1 where each node brings m
+    edges). Give `steps` in place of `n` to stop after that many, or with it as an upper limit.
+    The result is the simple graph, or the multigraph with ``simple=False``. The "stepwise" engine
+    follows the paper literally through the library's own calls, and suits small graphs.
+
+    Raises `InputError` for parameters that cannot reach `n`, and `LimitError` for a graph that
+    cannot fit in memory.
+    """
+    _check(model, engine)
+    target, rng = get_backend(backend), generator(rng)
+    if not simple and model.multigraph and Capability.PARALLEL_EDGES not in target.capabilities:
+        raise BackendError(f"{target.name} cannot hold a multigraph; name another backend")
+    request = Request(_count("n", n), _count("steps", steps), simple, target.bytes_per_edge)
+
+    def draw() -> Edges:
+        if engine == "bulk":
+            return model.draw(request, start, rng)
+        paper_model = require_stepwise(model, target)
+        plan = paper_model.plan(paper_model.first_graph(request, start), request)
+        return Process(paper_model, plan, target, rng).run()
+
+    if simple and model.multigraph:
+        return target.from_adjacency(draw().adjacency())  # the raw edges are freed in between
+    return target.from_edges(draw())
+
+
+def grow(
+    graph: G,
+    model: Model,
+    add: int | None = None,
+    *,
+    steps: int | None = None,
+    simple: bool = True,
+    engine: Engine = "bulk",
+    backend: BackendChoice = None,
+    rng: Seed = None,
+) -> G:
+    """Extend `graph` in place by `add` nodes (or by `steps` steps), and return it.
+
+    Its nodes, edges and attributes stay as they were. New edges weigh 1, new nodes get unused
+    names if the others have names, and with `simple` no new edge is a loop or a repeat. This is a
+    new process that starts from the graph as given: it does not resume an earlier run. Whatever
+    is refused is refused before the graph changes.
+    """
+    _check(model, engine)
+    subject = Subject(graph, backend)
+    owner = subject.owner
+    if owner is None or Capability.GROWS_IN_PLACE not in owner.capabilities:
+        raise BackendError(f"a {type(graph).__name__} cannot grow in place; convert() it first")
+    if subject.backend is not owner:
+        raise BackendError(f"this graph grows in its own library, {owner.name}; convert() it first")
+    if not isinstance(model, GrowthModel):
+        raise InputError(f"{type(model).__name__} is not a growth model")
+    if subject.directed != model.directed:
+        kind = "directed" if model.directed else "undirected"
+        raise InputError(f"{type(model).__name__} grows {kind} graphs, and this one is not {kind}")
+
+    old = subject.edges
+    seed = Edges(old.n, old.ends, old.directed).sorted()
+    n = None if add is None else old.n + whole_number("add", add)
+    request = Request(n, _count("steps", steps), simple, owner.bytes_per_edge)
+    plan = model.plan(seed, request, clock=len(seed) // 2)
+    if engine == "bulk":
+        grown = model.run(plan, request, generator(rng))
+    else:
+        grown = Process(require_stepwise(model, owner), plan, owner, generator(rng)).run()
+    ends = _novel_edges(grown, len(seed)) if simple else grown.ends[len(seed) :]
+    names = None if old.names is None else _unused_names(old.names, grown.n - old.n)
+    owner.extend(subject.graph, grown.n - old.n, ends, names)
+    return graph
+
+
+def _check(model: object, engine: str) -> None:
+    one_of("engine", engine, ENGINES)
+    if not isinstance(model, Model):
+        raise InputError(f"expected a model such as TGPA(p=0.8, r=0.1), not {model!r:.80}")
+
+
+def _count(name: str, value: int | None) -> int | None:
+    return None if value is None else whole_number(name, value)
+
+
+def _novel_edges(grown: Edges, old_count: int) -> Nodes:
+    """The edges after the first `old_count`, which are sorted, less loops and repeats."""
+    keys = grown.keys(grown.directed)
+    old, new = keys[:old_count], np.sort(keys[old_count:])
+    known = np.searchsorted(old, new, "right") > np.searchsorted(old, new)
+    first = np.diff(new, prepend=-1) != 0
+    return ends_of(new[first & ~known & (new >> 32 != new & 0xFFFFFFFF)])
+
+
+def _unused_names(names: Names, count: int) -> Names:
+    """The next `count` numbers that no node is called."""
+    taken = set(names)
+    numbers = map(str, range(len(names), 2 * len(names) + count))
+    return np.array([name for name in numbers if name not in taken][:count], object)

@@ -1,0 +1,156 @@
+"""Models that are drawn whole."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tgpa_backends import kernels
+from tgpa_backends.arrays import Ints, Nodes
+from tgpa_backends.checks import probability, whole_number
+from tgpa_backends.edges import Edges
+from tgpa_backends.errors import InputError
+from tgpa_backends.models.base import Model, Request, option
+from tgpa_backends.progress import track
+
+SWAPS_AN_EDGE = 10
+
+
+def _edge_table(edges: int) -> Ints:
+    """An empty edge set for the kernels, at most half full."""
+    return np.zeros(1 << (2 * edges).bit_length(), np.int64)
+
+
+@dataclass(frozen=True)
+class StaticModel(Model):
+    def draw(self, request: Request, start: int | None, rng: np.random.Generator) -> Edges:
+        if start is not None or request.steps is not None:
+            raise InputError(f"{type(self).__name__} does not grow, so takes no start or steps")
+        if request.n is None:
+            raise InputError(f"{type(self).__name__} needs n, the number of nodes")
+        return Edges(request.n, self._ends(request.n, request, rng))
+
+    @abstractmethod
+    def _ends(self, n: int, request: Request, rng: np.random.Generator) -> Nodes: ...
+
+
+@dataclass(frozen=True)
+class ErdosRenyi(StaticModel):
+    """Erdős-Rényi: each pair is an edge with probability p, or there are exactly `edges`."""
+
+    name = "erdos-renyi"
+
+    p: float | None = option("Chance of each edge: G(n, p).", default=None)
+    edges: int | None = option("Number of edges: G(n, m).", int, default=None)
+
+    def __post_init__(self) -> None:
+        if (self.p is None) == (self.edges is None):
+            raise InputError("ErdosRenyi takes either p or edges")
+        if self.p is None:
+            self._settle(edges=whole_number("edges", self.edges))
+        else:
+            self._settle(p=probability("p", self.p))
+
+    def _ends(self, n: int, request: Request, rng: np.random.Generator) -> Nodes:
+        pairs, wanted = n * (n - 1) // 2, self.edges or 0
+        request.require_room(n, wanted)
+        if self.p is not None:
+            return _random_pairs(n, self.p, request, rng)
+        if wanted > pairs:
+            raise InputError(f"{n:,} nodes can hold {pairs:,} edges, not {wanted:,}")
+        # Given its size G(n, p) is uniform, so draw a few too many edges and drop the surplus.
+        p = min(1.0, (wanted + 4 * math.sqrt(wanted)) / max(pairs, 1))
+        while len(ends := _random_pairs(n, p, request, rng)) < wanted:
+            pass
+        surplus = rng.choice(len(ends), len(ends) - wanted, replace=False)
+        return np.delete(ends.view(np.int64), surplus).view(np.int32)
+
+
+def _random_pairs(n: int, p: float, request: Request, rng: np.random.Generator) -> Nodes:
+    request.require_room(n, 0)
+    mean = p * n * (n - 1) / 2
+    request.require_room(n, mean)
+    # The chance of more edges than this is under 1e-30.
+    ends = np.empty((int(mean + 12 * math.sqrt(mean) + 60) if p else 0, 2), np.int32)
+    return ends[: kernels.static.random_pairs(n, p, ends, kernels.random.stream(rng))]
+
+
+@dataclass(frozen=True)
+class WattsStrogatz(StaticModel):
+    """Watts and Strogatz (1998): a ring with k neighbours a node, rewired.
+
+    Each edge moves its far end, with probability p, to a uniform node that is not yet a neighbour.
+    """
+
+    name = "watts-strogatz"
+
+    k: int = option("Neighbours of each node on the ring; even.", int)
+    p: float = option("Chance that an edge moves.")
+
+    def __post_init__(self) -> None:
+        self._settle(k=whole_number("k", self.k), p=probability("p", self.p))
+        if self.k % 2:
+            raise InputError(f"k must be even, for half the neighbours on each side, not {self.k}")
+
+    def _ends(self, n: int, request: Request, rng: np.random.Generator) -> Nodes:
+        if self.k >= n:
+            raise InputError(f"a ring with k = {self.k} needs more than {self.k} nodes, not {n}")
+        edges = n * self.k // 2
+        request.require_room(n, edges * (1 + self.p))
+        moves = np.flatnonzero(rng.random(edges) < self.p).astype(np.int32)
+        table, state = _edge_table(len(moves)), kernels.random.stream(rng)
+        return kernels.static.small_world(n, self.k // 2, moves, table, state)
+
+
+@dataclass(frozen=True, repr=False)
+class Configuration(StaticModel):
+    """A random graph with exactly these degrees.
+
+    The multigraph pairs half-edges uniformly. The simple graph is built greedily and then mixed
+    by ten tries at an edge swap for each edge.
+    """
+
+    name = "configuration"
+    multigraph = True
+
+    degrees: Sequence[int] = option("Degrees, as 3,2,2,1 or a file with one a line.", list)
+
+    def __post_init__(self) -> None:
+        values = np.asarray(self.degrees)
+        numeric = values.ndim == 1 and values.dtype.kind in "iuf"
+        if not numeric or not ((values >= 0) & (values < 2**31) & (values == values.round())).all():
+            raise InputError("degrees must be a sequence of whole numbers from 0 to 2**31")
+        if values.sum(dtype=np.int64) % 2:
+            raise InputError("the degrees add up to an odd number, and each edge adds 2")
+        self._settle(degrees=tuple(values.astype(np.int64).tolist()))
+
+    def __repr__(self) -> str:
+        shown = self.degrees if len(self.degrees) <= 10 else f"<{len(self.degrees):,} degrees>"
+        return f"Configuration(degrees={shown})"
+
+    def draw(self, request: Request, start: int | None, rng: np.random.Generator) -> Edges:
+        if request.n not in (None, len(self.degrees)):
+            raise InputError(f"there are {len(self.degrees):,} degrees, so n cannot be {request.n}")
+        return super().draw(replace(request, n=len(self.degrees)), start, rng)
+
+    def _ends(self, n: int, request: Request, rng: np.random.Generator) -> Nodes:
+        degrees = np.array(self.degrees, np.int64)
+        edges = int(degrees.sum()) // 2
+        request.require_room(n, 2 * edges)
+        if not request.simple:
+            return rng.permutation(np.repeat(np.arange(n, dtype=np.int32), degrees))
+        order = np.argsort(-degrees, kind="stable").astype(np.int32)
+        ends = np.empty((edges, 2), np.int32)
+        at_least = np.cumsum(np.bincount(np.minimum(degrees, n), minlength=2)[::-1])[::-1].copy()
+        if (degrees >= n).any() or not kernels.static.havel_hakimi(degrees[order], at_least, ends):
+            raise InputError("no simple graph has these degrees; simple=False gives a multigraph")
+        table, state = _edge_table(edges), kernels.random.stream(rng)
+        kernels.static.index_edges(ends, table)
+        tries, chunk = SWAPS_AN_EDGE * edges, 2**20
+        with track("Swapping edges", tries) as report:
+            for done in range(0, tries, chunk):
+                kernels.static.swap_edges(ends, table, min(chunk, tries - done), state)
+                report(chunk)
+        return order[ends]

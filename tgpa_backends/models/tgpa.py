@@ -1,0 +1,203 @@
+"""The models of Eikmeier and Gleich (arXiv:1904.12989). See ``docs/models.md`` for corrections."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import ClassVar
+
+from tgpa_backends import kernels
+from tgpa_backends.arrays import Floats, Nodes, Words
+from tgpa_backends.checks import probability, whole_number
+from tgpa_backends.edges import Edges
+from tgpa_backends.errors import InputError
+from tgpa_backends.models.base import Advance, Counts, GrowthModel, Plan, Request, option
+from tgpa_backends.models.rates import ROUNDING, Decay, Rate, evaluate
+
+
+@dataclass(frozen=True)
+class PaperModel(GrowthModel):
+    """With `triangles`, a step adds two edges and a component is a path of three nodes."""
+
+    multigraph = True
+    triangles: ClassVar[bool]
+
+    def _expected_edges(self, steps: float, nodes: int) -> float:
+        return steps * (1 + self.triangles)
+
+    def _steps_at(self, new_nodes: int, single_rate: float, component_rate: float) -> float:
+        """The steps that add `new_nodes`, when lone nodes and components arrive at these rates."""
+        size = 2 + self.triangles
+        left_over = new_nodes % size
+        if single_rate == 0 and (left_over or component_rate < ROUNDING):
+            adds = f"nodes only {size} at a time" if component_rate >= ROUNDING else "no nodes"
+            raise InputError(f"{self} adds {adds}, so it can never add exactly {new_nodes:,}")
+        waiting = left_over / single_rate if left_over else 0
+        return max(new_nodes / (single_rate + size * max(component_rate, 0)), waiting)
+
+
+@dataclass(frozen=True)
+class EventModel(PaperModel):
+    """Each step is a node event (p), an edge or wedge event (r) or a new component."""
+
+    p: Rate = option("Rate of node events.")
+    r: Rate = option("Rate of events among old nodes. The rest start components.", default=0.0)
+
+    def __post_init__(self) -> None:
+        p = self.p if callable(self.p) else probability("p", self.p)
+        r = self.r if callable(self.r) else probability("r", self.r)
+        if not (callable(p) or callable(r)) and p + r > 1 + ROUNDING:
+            raise InputError(f"p + r must be at most 1, not {p} + {r}")
+        self._settle(p=p, r=r)
+
+    @property
+    def _decay(self) -> Decay | None:
+        """The schedule, if the rates are those of `TGPA.from_exponent`."""
+        if isinstance(self.p, Decay) and self.r == Decay(self.p.exponent, rest=True):
+            return self.p
+        return None
+
+    @property
+    def exponent(self) -> float | None:
+        """1 + 2/(p + 2r): of the degree that a step adds, the share (p + 2r)/2 lands by degree."""
+        if callable(self.p) or callable(self.r):
+            return self._decay.exponent if self._decay else None
+        return 1 + 2 / (self.p + 2 * self.r) if self.p or self.r else math.inf
+
+    @property
+    def closes_wedges(self) -> bool:
+        return False
+
+    def rates(self, plan: Plan, taken: int, count: int) -> tuple[Floats, Floats]:
+        """p and r for the `count` steps after the first `taken`."""
+        return evaluate(self.p, self.r, plan.clock + taken + 1, count)
+
+    def _check(self, seed: Edges, request: Request) -> None:
+        super()._check(seed, request)
+        if request.simple and self._decay and self._decay.exponent < 2:
+            raise InputError(
+                f"only a multigraph can have exponent {self._decay.exponent}: without its repeated "
+                "edges it measures 2; pass simple=False (--multigraph)"
+            )
+
+    def _expected_steps(self, new_nodes: int, clock: int) -> float:
+        if self._decay:
+            return self._decay.steps_for(new_nodes, clock)
+        if callable(self.p) or callable(self.r):
+            raise InputError("a rate that is a function may never reach n, so it needs steps=")
+        return self._steps_at(new_nodes, self.p, 1 - self.p - self.r)
+
+    def _most_edges_at_once(self, plan: Plan) -> int:
+        return 2
+
+    def _kernel(self, plan: Plan, state: Words) -> Advance:
+        def advance(slots: Nodes, now: Counts, stop: Counts) -> Counts:
+            p, r = self.rates(plan, now[2], stop[2] - now[2])
+            return kernels.growth.events(
+                slots, now, stop, state, p, r, self.triangles, self.closes_wedges
+            )
+
+        return advance
+
+
+@dataclass(frozen=True)
+class TGPA(EventModel):
+    """Triangle generalized preferential attachment (section 4.2).
+
+    With probability p a new node joins both ends of a uniform edge. With probability r, nodes v1
+    and v2 are drawn by degree and w among v1's neighbours, and (v1, v2) and (v1, w) are added;
+    `close_wedges` adds (v2, w) in place of the second, which always repeats an edge. Otherwise a
+    new path of three nodes appears. A rate is a number, or a vectorised function of the step.
+
+    >>> TGPA(p=0.8, r=0.1).exponent
+    3.0
+    """
+
+    name = "tgpa"
+    triangles = True
+
+    close_wedges: bool = option("Make each wedge close a triangle.", bool, default=False)
+
+    @property
+    def closes_wedges(self) -> bool:
+        return bool(self.close_wedges)
+
+    @classmethod
+    def from_exponent(cls, beta: float, *, close_wedges: bool = False) -> TGPA:
+        """The model whose degree exponent tends to `beta` > 1. Below 2 it must be a multigraph."""
+        if not isinstance(beta, Real) or not 1 < beta < math.inf:
+            raise InputError(f"the exponent must be a finite number above 1, not {beta!r}")
+        if beta > 3:
+            return cls(2 / (beta - 1), 0.0, close_wedges)
+        if beta > 2:
+            p = 2 - 2 / (beta - 1)
+            return cls(p, 1 - p, close_wedges)
+        return cls(Decay(float(beta)), Decay(float(beta), rest=True), close_wedges)
+
+
+@dataclass(frozen=True)
+class GPA(EventModel):
+    """Generalized preferential attachment (section 2.2; Avin et al. 2017).
+
+    With probability p a new node joins one drawn by degree, with probability r two nodes drawn by
+    degree are joined, and otherwise a new pair appears.
+    """
+
+    name = "gpa"
+    triangles = False
+
+
+@dataclass(frozen=True)
+class ContractedModel(PaperModel):
+    """The node events in each round of m steps share one super-node."""
+
+    p: float = option("Rate of node events. The rest start components.")
+    m: int = option("Steps in a round, whose new nodes become one.", int)
+
+    def __post_init__(self) -> None:
+        self._settle(p=probability("p", self.p), m=whole_number("m", self.m, 1))
+
+    @property
+    def exponent(self) -> float:
+        return 1 + 2 / self.p if self.p else math.inf
+
+    def _check(self, seed: Edges, request: Request) -> None:
+        if seed.n:  # the paper starts from no nodes at all
+            super()._check(seed, request)
+
+    def _expected_steps(self, new_nodes: int, clock: int) -> float:
+        super_nodes_a_round = -math.expm1(self.m * math.log1p(-self.p)) if self.p < 1 else 1
+        return self._steps_at(new_nodes, super_nodes_a_round / self.m, 1 - self.p) + self.m
+
+    def _most_edges_at_once(self, plan: Plan) -> int:
+        return 2 * min(self.m, plan.last_step)
+
+    def _kernel(self, plan: Plan, state: Words) -> Advance:
+        return lambda slots, now, stop: kernels.growth.rounds(
+            slots, now, stop, state, self.p, self.m, self.triangles, plan.last_step
+        )
+
+
+@dataclass(frozen=True)
+class ContractedTGPA(ContractedModel):
+    """TGPA with super-nodes (section 4.1), the model of the paper's Table 1.
+
+    With probability p the round's super-node joins both ends of a uniform edge; otherwise a new
+    path of three nodes appears. The paper's TGPA(n, p, k, m) is this with ``start=k``.
+    """
+
+    name = "contracted-tgpa"
+    triangles = True
+
+
+@dataclass(frozen=True)
+class ContractedGPA(ContractedModel):
+    """GPA with super-nodes (equation 2).
+
+    With probability p the round's super-node joins a node drawn by degree; otherwise a new pair
+    appears.
+    """
+
+    name = "contracted-gpa"
+    triangles = False
