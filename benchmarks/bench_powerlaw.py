@@ -1,0 +1,47 @@
+"""The power-law test beside igraph's, which is plfit on every core."""
+
+import igraph
+import numpy as np
+from harness import Row, seconds, warm
+
+import tgpa_backends as tg
+from tgpa_backends.tails import power_law_variates
+
+PEER = "`igraph.power_law_fit`"
+REPLICATES = 2500
+
+
+def peer_seconds(values, discrete, replicates):
+    """igraph draws 0.25 / p_precision² replicates."""
+    values, method = values.tolist(), "discrete" if discrete else "continuous"
+    precision = 0.5 / (replicates + 0.5) ** 0.5
+    return seconds(lambda: igraph.power_law_fit(values, method=method, p_precision=precision))
+
+
+def beside_igraph(work, values, discrete, target, peer_replicates=REPLICATES):
+    ours = warm(lambda: tg.power_law_test(values, discrete=discrete, rng=1))
+    theirs, peer = peer_seconds(values, discrete, peer_replicates), PEER
+    if peer_replicates < REPLICATES:
+        fit = peer_seconds(values, discrete, 1)
+        theirs = fit + (theirs - fit) * (REPLICATES - 1) / (peer_replicates - 1)
+        peer += f", scaled from {peer_replicates} replicates"
+    return Row(f"Test of {work}, 2,500 replicates", peer, ours, theirs, target)
+
+
+def tgpa_degrees(n):
+    return tg.degrees(tg.generate(tg.TGPA(p=0.8, r=0.1), n, backend="scipy", rng=1))
+
+
+def rows():
+    for discrete, kind in [(False, "continuous"), (True, "discrete")]:
+        values = power_law_variates(2.5, 5000, discrete=discrete, rng=1)
+        yield beside_igraph(f"5,000 {kind} power-law values", values, discrete, 30)
+    lognormal = np.random.default_rng(1).lognormal(size=5000)
+    yield beside_igraph("5,000 lognormal values", lognormal, False, 30, peer_replicates=500)
+    yield beside_igraph("5,000 TGPA degrees", tgpa_degrees(5000), True, 30)
+    yield beside_igraph("10^6 TGPA degrees", tgpa_degrees(10**6), True, 100, peer_replicates=50)
+
+    values = power_law_variates(2.5, 5 * 10**6, discrete=False, rng=1)
+    ours = warm(lambda: tg.fit_power_law(values, discrete=False))
+    peer = f"{PEER}: a coarse scan, and the one replicate that it must draw"
+    yield Row("Exact fit of 5·10^6 continuous values", peer, ours, peer_seconds(values, False, 1))

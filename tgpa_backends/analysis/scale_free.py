@@ -1,0 +1,149 @@
+"""Is a graph scale-free? One power-law test for its degrees and one for its spectrum."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from tgpa_backends.arrays import Floats, Seed
+from tgpa_backends.checks import generator, whole_number
+from tgpa_backends.errors import LimitError
+from tgpa_backends.measures.connectivity import components
+from tgpa_backends.measures.degrees import degrees
+from tgpa_backends.measures.spectrum import spectrum as spectrum_of
+from tgpa_backends.registry import BackendChoice
+from tgpa_backends.results import Result
+from tgpa_backends.subject import Subject
+from tgpa_backends.tables import Table
+from tgpa_backends.tails import (
+    PowerLawTest,
+    eigenvalue_magnitudes,
+    fit_power_law,
+    power_law_test,
+)
+from tgpa_backends.tails.bootstrap import PLAUSIBLE
+from tgpa_backends.tails.values import EIGENVALUE_NOISE
+
+WHOLE_SPECTRUM_NODES = 8_000
+FIRST_K = 200
+_LANCZOS_WORK = 5e9  # the top k of n nodes cost about n·k²; this much takes under a minute
+
+
+@dataclass(frozen=True)
+class ScaleFree(Result):
+    """The tests of one graph. `in_degrees` and `out_degrees` are None unless it is directed.
+
+    `simple` says whether loops and repeated edges were left out of the degrees. `k` is the number
+    of eigenvalues if only the top ones were used. `spectrum` is None if it was left out, and
+    `spectrum_note` says in words which eigenvalues were used, or why none were.
+    """
+
+    degrees: PowerLawTest
+    in_degrees: PowerLawTest | None
+    out_degrees: PowerLawTest | None
+    spectrum: PowerLawTest | None
+    simple: bool
+    k: int | None
+    spectrum_note: str
+    backend: str
+
+    @property
+    def tests(self) -> dict[str, PowerLawTest]:
+        """The tests that were run, by field name."""
+        return {name: test for name, test in vars(self).items() if isinstance(test, PowerLawTest)}
+
+    def table(self) -> Table:
+        names = [name.replace("_", "-").capitalize() for name in self.tests]
+        tests = self.tests.values()
+        lines = zip(*(test.table().rows for test in tests), strict=True)
+        rows = [(line[0][0], *(value for _, value in line)) for line in lines]
+        counted = "simple graph" if self.simple else "multigraph (loops and repeats count)"
+        notes = [f"{name}. {test.sentence}" for name, test in zip(names, tests, strict=True)]
+        notes += [f"Degrees are those of the {counted}, from {self.backend}.", self.spectrum_note]
+        return Table("Power-law tests", ["", *names], rows, notes)
+
+
+def scale_free(
+    graph: object,
+    *,
+    simple: bool = True,
+    spectrum: bool = True,
+    k: int | None = None,
+    positive: bool = False,
+    replicates: int = 2500,
+    stop_early: bool = False,
+    rng: Seed = None,
+    backend: BackendChoice = None,
+) -> ScaleFree:
+    """Run `power_law_test` on a graph's degrees and on the sizes of its adjacency eigenvalues.
+
+    `simple=False` counts loops and repeated edges in the degrees. The spectrum is always that of
+    the simple undirected graph: `spectrum=False` skips it, and `positive=True` keeps only its
+    positive half, since the ± pairs of a tree-like graph double every absolute value.
+
+    The whole spectrum is used for components of up to 8,000 nodes. Beyond, the top k are, with k
+    doubled from 200 until they hold the tail, or left out where that would take minutes. An
+    explicit `k` overrides both; the number of nodes asks for all. The top k give the same fit as
+    the whole spectrum if they hold its tail, but a different p-value.
+    """
+    subject = Subject.of(graph, backend)
+    k = None if k is None else whole_number("k", k, 1)
+    test = partial(power_law_test, replicates=replicates, stop_early=stop_early, rng=generator(rng))
+    total = test(degrees(subject, simple=simple), discrete=True)
+    inward = outward = None
+    if subject.directed:
+        inward = test(degrees(subject, mode="in", simple=simple), discrete=True)
+        outward = test(degrees(subject, mode="out", simple=simple), discrete=True)
+    result = partial(ScaleFree, total, inward, outward, simple=simple, backend=subject.backend.name)
+    if not spectrum:
+        return result(None, k=None, spectrum_note="The spectrum was left out, as asked.")
+    try:
+        eigenvalues = _eigenvalues(subject, k, positive)
+    except LimitError as error:
+        if k is not None:
+            raise
+        return result(None, k=None, spectrum_note=f"The spectrum was left out: {error}.")
+
+    magnitudes = eigenvalue_magnitudes(eigenvalues, positive=positive)
+    zeros = np.zeros(np.count_nonzero(np.abs(eigenvalues) < EIGENVALUE_NOISE))  # to be counted
+    spectral = test(np.append(magnitudes, zeros), discrete=False)
+    k = len(eigenvalues) if len(eigenvalues) < subject.n else None
+    if k and not _holds_tail(magnitudes):
+        reason = f"the tail may reach past the top {k:,} eigenvalues; ask for a larger k"
+        spectral = replace(spectral, verdict="inconclusive", reason=reason)
+    used = "positive values" if positive else "nonzero absolute values"
+    among = f"the top {k:,} eigenvalues" if k else "the whole spectrum"
+    return result(spectral, k=k, spectrum_note=f"The spectral test uses the {used} of {among}.")
+
+
+def _eigenvalues(subject: Subject, k: int | None, positive: bool) -> Floats:
+    if k is not None:
+        return spectrum_of(subject, k=k if k < subject.n else None)
+    # A dense solver's cost is cubic, so several large components count as one larger still.
+    if np.linalg.norm(np.asarray(components(subject).sizes, float), 3) <= WHOLE_SPECTRUM_NODES:
+        return spectrum_of(subject)
+    largest_k = math.isqrt(int(_LANCZOS_WORK / subject.n))
+    if largest_k < FIRST_K:
+        raise LimitError(
+            f"the top {FIRST_K} eigenvalues of {subject.n:,} nodes would take minutes; "
+            "give k to compute them anyway"
+        )
+    k = FIRST_K
+    while True:
+        top = spectrum_of(subject, k=k)
+        if 2 * k > largest_k or _holds_tail(eigenvalue_magnitudes(top, positive=positive)):
+            return top
+        k *= 2
+
+
+def _holds_tail(top: Floats) -> bool:
+    """Whether the top values reach well into the body of the spectrum.
+
+    Their best tail can be a chance fit inside a longer one, so they must also fail as a whole.
+    """
+    fit = fit_power_law(top, discrete=False)
+    if not fit.n_tail or 2 * fit.n_tail > fit.n:
+        return False
+    whole = power_law_test(top, discrete=False, xmin=top.min(), stop_early=True, rng=0)
+    return whole.pvalue < PLAUSIBLE

@@ -1,0 +1,124 @@
+"""``tgpa powerlaw``: test a graph, or a column of numbers, for a power law."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import tgpa_backends as tg
+from tgpa_backends import io
+from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note, settle_seed
+from tgpa_backends.cli.source import Source, with_source
+from tgpa_backends.errors import InputError
+from tgpa_backends.results import Result
+from tgpa_backends.tables import show
+
+_AXES = {
+    "values": "Value",
+    "degrees": "Degree",
+    "in_degrees": "In-degree",
+    "out_degrees": "Out-degree",
+    "spectrum": "Eigenvalue magnitude",
+}
+
+
+@with_source
+def powerlaw(
+    source: Source,
+    values: Annotated[bool, Option("--values", help="FILE holds numbers, not a graph.")] = False,
+    column: Annotated[
+        str | None, Option(metavar="NAME", help="With --values: its name, or number from 1.")
+    ] = None,
+    discrete: Annotated[
+        bool | None,
+        Option(
+            "--discrete/--continuous",
+            help="With --values. Unset: discrete if all are whole numbers.",
+            show_default=False,
+        ),
+    ] = None,
+    xmin: Annotated[
+        float | None, Option(metavar="X", help="With --values: where the tail starts.")
+    ] = None,
+    multigraph: Annotated[
+        bool, Option("--multigraph", help="Count loops and repeated edges in the degrees.")
+    ] = False,
+    no_spectrum: Annotated[bool, Option("--no-spectrum", help="Test the degrees alone.")] = False,
+    top: Annotated[
+        int | None, Option(min=1, metavar="K", help="Use the top K eigenvalues.")
+    ] = None,
+    positive: Annotated[
+        bool, Option("--positive", help="Use the positive eigenvalues, not all magnitudes.")
+    ] = False,
+    replicates: Annotated[int, Option(min=1, metavar="N", help="Bootstrap replicates.")] = 2500,
+    stop_early: Annotated[
+        bool, Option("--stop-early", help="Stop once p is clearly above or below 0.1.")
+    ] = False,
+    interval: Annotated[
+        bool, Option("--interval", help="Add a 95% bootstrap interval for alpha.")
+    ] = False,
+    plot: Annotated[
+        Path | None, Option(metavar="PICTURE", help="Save the log-log plot (.png, .svg, .pdf).")
+    ] = None,
+    seed: SeedOption = None,
+    backend: Backend = None,
+    as_json: Json = False,
+) -> None:
+    """Test degrees and spectrum, or a column of numbers, for a power law."""
+    if values and (multigraph or no_spectrum or top or positive):
+        raise InputError(
+            "--multigraph, --no-spectrum, --top and --positive do not go with --values"
+        )
+    if not values and (column, discrete, xmin) != (None, None, None):
+        raise InputError("--column, --discrete, --continuous and --xmin need --values")
+    if plot:
+        from tgpa_backends.reporting import tail_plots
+
+        tail_plots.check_picture(plot)
+
+    seed = settle_seed(seed)
+    how: dict[str, Any] = {"replicates": replicates, "stop_early": stop_early, "rng": seed}
+    result: Result
+    if values:
+        result = _test_values(source, column, discrete, xmin=xmin, **how)
+        tests = {"values": result}
+    else:
+        how |= {"simple": not multigraph, "spectrum": not no_spectrum, "positive": positive}
+        result = tg.scale_free(source.read(), k=top, backend=backend, **how)
+        tests = result.tests
+
+    extras = {name: _extras(test, interval, seed) for name, test in tests.items()}
+    if as_json:
+        entries = {name: test.to_dict() | extras[name] for name, test in tests.items()}
+        emit(result, as_json, seed=seed, **(entries["values"] if values else entries))
+    else:
+        print(result)
+        for name, extra in extras.items():
+            _print_extras(name.replace("_", "-"), **extra)
+    if plot:
+        panels = {_AXES[name]: test for name, test in tests.items()}
+        tail_plots.save_power_laws(panels, plot, title=source.path.name)
+
+
+def _test_values(
+    source: Source, column: str | None, discrete: bool | None, **how: Any
+) -> "tg.PowerLawTest":
+    numbers = io.read_values(source.path, column=column, **asdict(source.options))
+    if discrete is None:
+        discrete = bool((numbers == numbers.round()).all())
+        if discrete:
+            note("the values are whole numbers, so the law is discrete; --continuous overrides")
+    return tg.power_law_test(numbers, discrete=discrete, **how)
+
+
+def _extras(test: "tg.PowerLawTest", interval: bool, seed: int) -> dict[str, Any]:
+    bounds = test.fit.alpha_interval(rng=seed) if interval else None
+    return {"rivals": test.compare_rivals(), "alpha_interval": bounds}
+
+
+def _print_extras(name: str, rivals: Result, alpha_interval: tuple[float, float] | None) -> None:
+    if (table := rivals.table()).rows:
+        print("\n" + replace(table, title=f"Rival laws for the {name}").to_text())
+    if alpha_interval:
+        print(f"\n95% interval for alpha of the {name}: {' to '.join(map(show, alpha_interval))}")
