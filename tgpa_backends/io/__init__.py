@@ -82,7 +82,7 @@ def check_writable(path: File, format: str | None = None) -> Format:
     target = Path(path)
     if target != streams.STANDARD_STREAM:
         check_destination(target)
-        streams.opener(target)
+        streams.compressor(target)
     chosen = format_to_write(target) if format is None else format_called(format)
     chosen.require_library()
     return chosen

@@ -2,36 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from tgpa_backends.arrays import Nodes
 from tgpa_backends.edges import Edges
 from tgpa_backends.errors import FileFormatError
-from tgpa_backends.io import doubts, ids, rendering
+from tgpa_backends.io import doubts, ids, rendering, roles
 from tgpa_backends.io.columns import read_columns
 from tgpa_backends.io.ids import Ids
-from tgpa_backends.io.layout import end_columns, find_table
+from tgpa_backends.io.layout import find_table
 from tgpa_backends.io.limits import check_claim
 from tgpa_backends.io.notes import Notes
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document
-from tgpa_backends.io.table import WHITESPACE, Table, is_number
-
-WEIGHT_NAMES = (
-    "weight",
-    "weights",
-    "edge weight",
-    "edge_weight",
-    "w",
-    "value",
-    "strength",
-    "count",
-)
+from tgpa_backends.io.table import WHITESPACE, Table
 
 # How SNAP, KONECT and Network Repository open a file.
-_DIRECTED = re.compile(r"(?i)[#%]\s*(?:directed|asym)\b")
+_DIRECTED = re.compile(r"(?i)[#%]\s*(?:directed|asym)\b(?!\W*(?:false|no|0)\b)")
 _BIPARTITE = re.compile(r"%\s*bip\b")
 # NetworkX ends each row with a dict of the edge's attributes.
 _ATTRIBUTES = re.compile(r"(?m)\{(?:.*?'weight': (?:np\.\w+\()?([^,)}]+))?.*\}$")
@@ -49,15 +37,14 @@ def read(document: Document, options: ReadOptions) -> Edges:
         n, ends, names = _number_nodes(Ids.of_text([[], []]), notes, options)
         return Edges(n, ends, directed, [] if notes.weighted else None, names)
 
-    labelled = _with_commented_header(table) if options.header is None else table
-    source, target, weight = _choose_columns(labelled, options)
+    source, target, weight = roles.assign(table, options)
     found, weights = read_columns(table, (source, target), weight, options.decimal)
     if notes.order is None:
-        doubts.check(labelled, found, options)
+        doubts.check(table, found, options)
     if comments and _BIPARTITE.match(comments[0]):
         found = _two_sides(found)
     if options.directed is None:
-        directed = directed or _typed_as_directed(table)
+        directed = directed or roles.typed_as_directed(table)
     n, ends, names = _number_nodes(found, notes, options)
     return Edges(n, ends, directed, weights, names)
 
@@ -67,69 +54,6 @@ def _find_table(text: str, options: ReadOptions) -> Table:
         missing = "1" if "'weight': " in text else ""
         text = _ATTRIBUTES.sub(lambda match: match[1] or missing, text)
     return find_table(text, options)
-
-
-def _with_commented_header(table: Table) -> Table:
-    """Name the columns after a last comment such as SNAP's ``# FromNodeId ToNodeId``."""
-    above = table.text[max(table.offset - 1000, 0) : table.offset].rstrip().rpartition("\n")[2]
-    if table.header or not above.startswith(table.comment_marks):
-        return table
-    names = Table(above[1:].replace('"', ""), table.separator, ()).first
-    return (
-        replace(table, header=names) if len(names) == table.width and end_columns(names) else table
-    )
-
-
-def _choose_columns(table: Table, options: ReadOptions) -> tuple[int, int, int | None]:
-    """The columns of the source, the target and the weight: as asked, as named, or in turn."""
-    if table.width < 2:
-        raise table.broken(0, "an edge needs two columns; if there are two, give the --separator")
-    source, target, weight = (
-        None if wanted is None else table.column(wanted)
-        for wanted in (options.source_column, options.target_column, options.weight_column)
-    )
-    headings = [name.casefold() for name in table.header]
-    named_ends = end_columns(headings)
-    if weight is None and options.weighted is not False:
-        named = (headings.index(name) for name in WEIGHT_NAMES if name in headings)
-        weight = next((column for column in named if column not in (source, target)), None)
-
-    # A column without a heading holds row numbers.
-    unheaded = [column for column, name in enumerate(headings) if not name]
-    spare = [
-        column
-        for column in dict.fromkeys([*(named_ends or ()), *range(table.width)])
-        if column not in (source, target, weight, *unheaded)
-    ]
-    by_place = named_ends is None and source is None and target is None
-    if by_place:
-        doubts.check_first_columns(table)
-    if len(spare) < (source is None) + (target is None):
-        raise FileFormatError(f"no column is left for an edge's ends among {table.describe()}")
-    source = spare.pop(0) if source is None else source
-    target = spare.pop(0) if target is None else target
-    if len({source, target, weight}) < 3:
-        raise FileFormatError("the source, target and weight must be different columns")
-
-    if weight is None and by_place and spare and options.weighted is not False:
-        third = table.first[spare[0]] if spare[0] < len(table.first) else ""
-        if is_number(third) or (not table.header and doubts.is_mostly_numbers(table, spare[0])):
-            weight = spare[0]
-    return source, target, weight
-
-
-def _typed_as_directed(table: Table) -> bool:
-    """What Gephi's Type column says."""
-    headings = [name.casefold() for name in table.header]
-    column = headings.index("type") if "type" in headings else table.width
-    if "".join(table.first[column : column + 1]).casefold() not in ("directed", "undirected"):
-        return False
-    types, _ = read_columns(table, [column], None)
-    directed = np.array([label.casefold() == "directed" for label in types.labels()])[types.codes]
-    if directed.any() != directed.all():
-        problem = "directed and undirected edges are mixed; pass --directed or --undirected"
-        raise table.broken(int(np.argmax(directed != directed[0])), problem)
-    return bool(directed[0, 0])
 
 
 def _two_sides(found: Ids) -> Ids:
@@ -149,10 +73,11 @@ def _number_nodes(
     if notes.order is None and isinstance(found.distinct, np.ndarray):
         # Large files end here, with no work for each node unless it needs a name.
         numbers = found.distinct
-        if numbers[-1] < count:
+        if numbers[0] >= 0 and numbers[-1] < count:
             return count, numbers.astype(np.int32)[found.codes], notes.names_for(count)
         if not count:
-            return len(numbers), found.codes, None if numbers[-1] < len(numbers) else found.labels()
+            counts_up = numbers[0] == 0 and numbers[-1] < len(numbers)
+            return len(numbers), found.codes, None if counts_up else found.labels()
     labels = found.labels()
     if notes.order is not None:
         names = list(dict.fromkeys([*notes.order, *labels]))
@@ -187,7 +112,8 @@ def write(edges: Edges, separator: str = WHITESPACE) -> Iterator[bytes]:
 
     yield notes.encode("#")
     header = separator.join(["source", "target", *["weight"] * weighted, *["type"] * typed])
-    if not spaced or not plain:
+    square = weighted and len(edges) == 3  # it could pass for an adjacency matrix
+    if square or not spaced or not plain:
         yield f"{'# ' * spaced}{header}\n".encode()
     ending = f"{separator}Directed\n" if typed else "\n"
     template = f"{{}}{separator}{{}}{{}}{ending}"
@@ -196,12 +122,12 @@ def write(edges: Edges, separator: str = WHITESPACE) -> Iterator[bytes]:
 
 def _is_inferred(names: list[str]) -> bool:
     """Whether the reader would arrive at these names, in this order, from the rows alone."""
-    integers = sum(map(ids.is_integer, names))
     return (
-        integers in (0, len(names))
+        (all(map(ids.is_integer, names)) or not any(map(doubts.is_digits, names)))
         and ids.ordered(ids.plain_integers(names)) == names
         and ids.unless_counting(names) is not None
-        and not any(name.startswith(("#", "%")) for name in names)
+        and not any(map(doubts.SPREADSHEET_DAMAGE.fullmatch, names))
+        and len(set(map(ids.appearance, names))) == len(names)
     )
 
 

@@ -34,6 +34,8 @@ def read(document: Document, options: ReadOptions) -> Edges:
     bare, of_nodes, of_edges = files.parse(text, "GraphML")
     if of_nodes.get("id") == [f"n{index}" for index in range(bare.n)]:
         del of_nodes["id"]  # how the libraries write nodes without names
+    elif "id" in of_nodes:
+        of_nodes["id"] = [id.replace("&#38;", "&") for id in of_nodes["id"]]  # igraph leaves it
     return attributes.labelled(bare, directed, attributes.weights(of_edges, options), of_nodes)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -30,9 +31,8 @@ class Ids(NamedTuple):
 
     @classmethod
     def of_integers(cls, cells: Ints) -> Ids:
-        """From numbers of at least 0."""
         limit = int(cells.max(initial=0)) + 1
-        if limit > 8 * cells.size:
+        if cells.size and (limit > 8 * cells.size or cells.min() < 0):
             import pandas as pd
 
             codes, distinct = pd.factorize(cells.ravel(), sort=True)
@@ -69,6 +69,11 @@ def plain_integers(labels: list[str]) -> list[str]:
             label = str(int(float(label)))
         spelled.append(label)
     return spelled
+
+
+def appearance(label: str) -> str:
+    """Equal for names that look alike: é as one character or two, a space that does not break."""
+    return unicodedata.normalize("NFKC", label)
 
 
 def ordered(labels: Sequence[str]) -> list[str]:

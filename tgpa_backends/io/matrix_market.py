@@ -39,7 +39,7 @@ def read(document: Document, options: ReadOptions) -> Edges:
             f"the matrix is {kind!r}; only real, general or symmetric coordinate matrices are read"
         )
     symmetric = kind.endswith("symmetric")
-    (rows, columns, count), table = _size_and_entries(whole, comments[-1])
+    (rows, columns, count), table = _size_and_entries(whole, banner[0], comments[-1])
     if symmetric and rows != columns:
         raise FileFormatError(f"a symmetric matrix cannot have {rows} rows and {columns} columns")
     # A matrix that is not square links its rows to its columns, which are further nodes.
@@ -61,11 +61,11 @@ def read(document: Document, options: ReadOptions) -> Edges:
     return Edges(n, ends, rows == columns and not symmetric, weights, names)
 
 
-def _size_and_entries(whole: Table, last_comment: str) -> tuple[list[int], Table]:
+def _size_and_entries(whole: Table, banner: str, last_comment: str) -> tuple[list[int], Table]:
     first = list(islice(whole.rows(), 2))
     size = _SIZE.fullmatch(" ".join(first[0].cells)) if first else None
-    # Network Repository comments the size out.
-    if (commented := _SIZE.fullmatch(last_comment)) and not (size and size[1] == size[2]):
+    # Network Repository drops a % from the banner, and sometimes comments the size out.
+    if (commented := _SIZE.fullmatch(last_comment)) and not (size and banner.startswith("%%")):
         return list(map(int, commented.groups())), whole.starting_at(first[0] if first else None)
     if not size:
         line = first[0].line if first else 1

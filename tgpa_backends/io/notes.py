@@ -52,7 +52,7 @@ class Notes:
 
     def names_for(self, n: int) -> list[str] | None:
         if self.names is not None and len(self.names) != n:
-            raise FileFormatError(f"its tgpa comments name {len(self.names)} of {n} nodes")
+            raise FileFormatError(f"it has {n} nodes, but its tgpa comments name {len(self.names)}")
         return self.names
 
     def encode(self, mark: str) -> bytes:

@@ -8,7 +8,7 @@ from tgpa_backends.errors import FileFormatError
 from tgpa_backends.io import attributes, ids, rendering
 from tgpa_backends.io.limits import check_claim
 from tgpa_backends.io.options import ReadOptions
-from tgpa_backends.io.streams import Document
+from tgpa_backends.io.streams import Document, broken
 
 _VERTICES = re.compile(r"(?im)^[ \t]*\*vertices\s+([0-9]{1,100})")
 # A section's kind, and the first digit of its first row if it has one.
@@ -26,11 +26,24 @@ def read(document: Document, options: ReadOptions) -> Edges:
     directed = _is_directed(text, options)
     # Parsed as arcs, each edge keeps its ends in order.
     arcs = re.sub(r"(?i)(\n[ \t]*\*)edges", r"\1arcs", text)
-    bare, of_nodes, of_edges = files.parse(arcs + "\n", "Pajek")
+    try:
+        bare, of_nodes, of_edges = files.parse(arcs + "\n", "Pajek")
+    except FileFormatError as error:
+        raise _with_line(error, text) from None
     names = None
     if "name" in of_nodes:
-        names = ids.unless_counting(list(map(attributes.unescape, of_nodes["name"])))
+        names = list(map(attributes.unescape, of_nodes["name"]))
+        if '""' not in text:  # so a blank is a missing label
+            names = [name or str(number) for number, name in enumerate(names, 1)]
+        names = ids.unless_counting(names)
     return Edges(bare.n, bare.ends, directed, attributes.weights(of_edges, options), names)
+
+
+def _with_line(error: FileFormatError, text: str) -> FileFormatError:
+    """igraph names a vertex that is out of range, but not its line."""
+    vertex = re.search(r"Invalid vertex ID \((-?[0-9]+)\)", str(error))
+    row = vertex and re.search(rf"(?m)^[ \t]*(?:[0-9]+[ \t]+)?{vertex[1]}\b", text)
+    return broken(text.count("\n", 0, row.start()) + 1, str(error)) if row else error
 
 
 def _is_directed(text: str, options: ReadOptions) -> bool:

@@ -1,5 +1,6 @@
 """Bytes in and out: files, compressed files and the standard streams."""
 
+import gzip
 import io
 import sys
 from collections.abc import Callable, Iterable
@@ -7,13 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 from tgpa_backends.atomic import replacing
 from tgpa_backends.errors import FileFormatError, InputError, MissingLibraryError
 
 STANDARD_STREAM = Path("-")
 COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "zstandard"}
+GZIP_LEVEL = 4  # higher levels take many times as long, and barely shrink a list of numbers
 ARCHIVES = {".zip", ".tar", ".tgz", ".7z"}
 
 
@@ -22,14 +24,17 @@ def format_suffix(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in COMPRESSORS else path).suffix.lower()
 
 
-def opener(path: Path) -> Callable[[Path, str], IO[bytes]]:
-    """The ``open`` function that the path's suffix calls for."""
-    module = COMPRESSORS.get(path.suffix.lower(), "io")
+def compressor(path: Path) -> Callable[[IO[bytes], str], Any]:
+    """What wraps the open file, given its mode, in the compression that its suffix names."""
+    module = COMPRESSORS.get(path.suffix.lower())
+    if module is None:
+        return lambda file, mode: file
+    if module == "gzip":  # without a name or a time, equal graphs give equal bytes
+        return lambda file, mode: gzip.GzipFile("", mode, GZIP_LEVEL, file, mtime=0)
     try:
-        function: Callable[[Path, str], IO[bytes]] = import_module(module).open
+        return cast("Callable[[IO[bytes], str], Any]", import_module(module).open)
     except ImportError:
         raise MissingLibraryError(f"{path} needs {module}: pip install {module}") from None
-    return function
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ def load(path: Path, encoding: str | None) -> Document:
         return Document(path, sys.stdin.buffer.read(), encoding)
     if format_suffix(path) in ARCHIVES:
         raise FileFormatError("this is an archive; unpack it and name the file inside")
-    with opener(path)(path, "rb") as stream:
+    with path.open("rb") as file, compressor(path)(file, "rb") as stream:
         try:
             return Document(path, stream.read(), encoding)
         except MemoryError:
@@ -86,6 +91,10 @@ def save(chunks: Iterable[bytes], path: Path) -> None:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
         return
-    with replacing(path) as temporary, opener(path)(temporary, "wb") as stream:
+    with (
+        replacing(path) as temporary,
+        temporary.open("wb") as file,
+        compressor(path)(file, "wb") as stream,
+    ):
         for chunk in chunks:
             stream.write(chunk)

@@ -17,6 +17,7 @@ from tgpa_backends.errors import FileFormatError
 from tgpa_backends.io.streams import broken
 
 WHITESPACE = " "  # as a separator: any run of spaces and tabs
+SAMPLE_ROWS = 200
 TITLE_HINT = "; if it is a title, pass --skip-rows"
 
 _LINE = re.compile(r".*\n|.+")
@@ -85,6 +86,10 @@ class Table:
         except csv.Error:
             raise broken(number, "a quote is not closed") from None
 
+    def split(self, comment: str) -> list[str]:
+        """The cells that a comment would have as a row."""
+        return Table(comment.replace('"', ""), self.separator, ()).first
+
     def starting_at(self, row: Row | None) -> Table:
         """The table from that row on; with None, an empty one."""
         if row is None:
@@ -95,6 +100,20 @@ class Table:
     def first(self) -> list[str]:
         """The cells of the first row."""
         return next((row.cells for row in self.rows()), [])
+
+    @property
+    def headings(self) -> list[str]:
+        """The header in lower case."""
+        return [name.casefold() for name in self.header]
+
+    def sample(self) -> list[Row]:
+        """Enough rows to judge the table by."""
+        return list(islice(self.rows(), SAMPLE_ROWS))
+
+    def holds_numbers(self, column: int) -> bool:
+        """Whether at least half of the cells that are filled in, and at least one, are numbers."""
+        cells = [cell for row in self.sample() for cell in row.cells[column : column + 1] if cell]
+        return 2 * sum(map(is_number, cells)) >= len(cells) > 0
 
     def comments(self) -> Iterator[re.Match[str]]:
         """The comment lines, above the table and in it."""
@@ -111,16 +130,15 @@ class Table:
 
     def column(self, wanted: str | int) -> int:
         """The index of a column given by name, or by number from 1."""
-        names = [name.casefold() for name in self.header]
-        if isinstance(wanted, str) and names.count(wanted.casefold()) == 1:
-            return names.index(wanted.casefold())
+        if isinstance(wanted, str) and self.headings.count(wanted.casefold()) == 1:
+            return self.headings.index(wanted.casefold())
         if str(wanted).isdecimal() and 1 <= int(wanted) <= self.width:
             return int(wanted) - 1
-        raise FileFormatError(f"no single column is {wanted!r}; there are {self.describe()}")
+        raise FileFormatError(f"no single column is {wanted!r}; it has {self.describe()}")
 
     def describe(self) -> str:
         names = f"({', '.join(self.header)})" if self.header else "without a header"
-        return f"{self.width} columns {names}"
+        return f"{self.width} column{'s' * (self.width != 1)} {names}"
 
     def cells(self, columns: Sequence[int]) -> list[list[str]]:
         """The chosen columns, none of whose cells may be blank."""
@@ -157,12 +175,13 @@ class Table:
         return numbers
 
     def _decimal_mark(self, cells: list[str]) -> str | None:
-        """A comma, if some cell such as 0,5 proves it. 1,234 alone could be either."""
+        """As a cell such as 0,5 or 1,234.5 proves it, if any has a comma. 1,234 proves nothing."""
         commas = [row for row, cell in enumerate(cells) if "," in cell and is_number(cell)]
         if not commas:
             return None
-        if any(not _GROUPED.fullmatch(cells[row]) for row in commas):
-            return ","
+        for cell in (cells[row] for row in commas):
+            if "." in cell or not _GROUPED.fullmatch(cell):
+                return max(".,", key=cell.rfind)
         raise self.broken(
             commas[0], f"{cells[commas[0]]!r} can be read in two ways; give the --decimal mark"
         )

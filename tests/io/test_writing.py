@@ -1,0 +1,170 @@
+"""What is written must read back, here and in other libraries."""
+
+import gzip
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tgpa_backends as tg
+from tgpa_backends import InputError, io
+from tgpa_backends.io.formats import FORMATS
+
+AWKWARD = ["", " a", "a b", "a,b", "a;b", '"', "#a", "%", "NA", "0", "1", "2", "007", "1.0", "é"]
+AWKWARD += [
+    "source",
+    "target",
+    "from",
+    "to",
+    "1E+5",
+    "e\u0301",
+    "a\nb",
+    "\r",
+    "\t",
+    "\\n",
+    "&amp;",
+    "<",
+    "*Edges",
+    "{}",
+    "x" * 99,
+]
+NAMES = st.sampled_from(AWKWARD) | st.text(st.characters(categories="LNPSZ"), max_size=3)
+WEIGHTS = st.floats(allow_nan=False, allow_infinity=False, allow_subnormal=False)
+SAMPLE = tg.Edges(4, [(0, 1), (1, 2)], weights=[0.1 + 0.2, 1e-05], names=["b", "a", "c d", "e"])
+
+
+@st.composite
+def graphs(draw, simple):
+    n = draw(st.integers(0, 5))
+    pairs = [(u, v) for u in range(n) for v in range(n) if u < v or not simple]
+    ends = draw(st.lists(st.sampled_from(pairs), max_size=6, unique=simple)) if pairs else []
+    weights = draw(st.none() | st.lists(WEIGHTS, min_size=len(ends), max_size=len(ends)))
+    names = draw(st.none() | st.lists(NAMES, min_size=n, max_size=n))
+    return tg.Edges(n, ends, not simple and draw(st.booleans()), weights, names)
+
+
+def essence(edges):
+    """All that makes it this graph: not the order of the edges."""
+    weights = [None] * len(edges) if edges.weights is None else edges.weights.tolist()
+    names = list(map(str, range(edges.n)) if edges.names is None else edges.names)
+    return names, edges.directed, sorted(zip(edges.keys(edges.directed), weights, strict=True))
+
+
+@pytest.fixture(params=FORMATS, scope="module")
+def path(request, library, tmp_path_factory):
+    format = FORMATS[request.param]
+    if format.backend:
+        library(format.backend)
+    return tmp_path_factory.mktemp("written") / f"net{format.suffixes[0]}"
+
+
+@given(st.data())
+def test_any_graph_reads_back(path, data):
+    edges = data.draw(graphs(simple=path.suffix == ".graph"))
+    io.write_edges(edges, path)
+    assert essence(io.read_edges(path)) == essence(edges)
+
+
+def test_any_name_reads_back(path):
+    for name in AWKWARD:
+        edges = tg.Edges(3, [(0, 1), (0, 2)], names=sorted([name, "b", "c"]))
+        io.write_edges(edges, path)
+        assert essence(io.read_edges(path)) == essence(edges)
+
+
+def test_a_backend_s_graph_reads_back(path, backend):
+    graph = backend.from_edges(SAMPLE)
+    tg.write(graph, path)
+    again = tg.read(path, backend=backend.name)
+    assert type(again) is type(graph)
+    assert essence(backend.to_edges(again)) == essence(backend.to_edges(graph))
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
+def test_compression(tmp_path, suffix):
+    if suffix == ".zst":
+        pytest.importorskip("zstandard")
+    path = tmp_path / f"net.csv{suffix}"
+    io.write_edges(SAMPLE, path)
+    assert pd.read_csv(path, comment="#")["target"].tolist() == ["a", "c d"]
+    assert essence(io.read_edges(path)) == essence(SAMPLE)
+
+
+def test_equal_graphs_give_equal_gzip_files(tmp_path):
+    for name in ("a.txt.gz", "b.txt.gz"):
+        io.write_edges(SAMPLE, tmp_path / name)
+    assert (tmp_path / "a.txt.gz").read_bytes() == (tmp_path / "b.txt.gz").read_bytes()
+
+
+def test_plain_graphs_are_written_plainly(tmp_path):
+    io.write_edges(tg.Edges(3, [(0, 1), (2, 1)]), tmp_path / "a.txt.gz")
+    assert gzip.decompress((tmp_path / "a.txt.gz").read_bytes()) == b"0 1\n2 1\n"
+    io.write_edges(tg.Edges(2, [(1, 0)], True, [2], ["a", "b,c"]), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == 'source,target,weight,type\n"b,c",a,2,Directed\n'
+
+
+@pytest.mark.parametrize(
+    ("suffix", "reader"),
+    [("graphml", nx.read_graphml), ("gml", nx.read_gml), ("net", nx.read_pajek)],
+)
+def test_networkx_reads_what_is_written(tmp_path, suffix, reader):
+    io.write_edges(SAMPLE, tmp_path / f"a.{suffix}")
+    graph = reader(tmp_path / f"a.{suffix}")
+    graph = nx.relabel_nodes(graph, nx.get_node_attributes(graph, "name"))
+    assert list(graph) == SAMPLE.names.tolist()
+    assert list(graph.edges(data="weight")) == [("b", "a", 0.1 + 0.2), ("a", "c d", 1e-05)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "writer"),
+    [
+        ("graphml", nx.write_graphml),
+        ("gml", nx.write_gml),
+        ("net", nx.write_pajek),
+        ("txt", nx.write_edgelist),
+        ("txt", nx.write_weighted_edgelist),
+    ],
+)
+def test_what_networkx_writes_is_read(tmp_path, rows, suffix, writer):
+    graph = nx.les_miserables_graph()
+    writer(graph, tmp_path / f"a.{suffix}")
+    found = {(frozenset(row[:2]), row[2]) for row in rows(io.read_edges(tmp_path / f"a.{suffix}"))}
+    assert found == {(frozenset((u, v)), weight) for u, v, weight in graph.edges(data="weight")}
+
+
+def test_scipy_reads_matrix_market(tmp_path):
+    io.write_edges(SAMPLE, tmp_path / "a.mtx")
+    upper = np.diag([0.1 + 0.2, 1e-05, 0], 1)
+    matrix = scipy.io.mmread(tmp_path / "a.mtx", spmatrix=False)
+    assert np.array_equal(matrix.toarray(), upper + upper.T)
+
+
+def test_networkit_reads_metis(library, tmp_path):
+    library("networkit")
+    from networkit.graphio import METISGraphReader
+
+    io.write_edges(tg.Edges(4, [(3, 0), (2, 3)], weights=[5, 7]), tmp_path / "a.graph")
+    graph = METISGraphReader().read(str(tmp_path / "a.graph"))
+    assert (graph.numberOfNodes(), sorted(graph.iterEdgesWeights())) == (4, [(0, 3, 5), (2, 3, 7)])
+
+
+@pytest.mark.parametrize(
+    ("name", "edges", "message"),
+    [
+        ("a.graph", tg.Edges(2, [(0, 1)], directed=True), "direction"),
+        ("a.graph", tg.Edges(2, [(0, 0)]), "loops"),
+        ("a.graph", tg.Edges(2, [(0, 1), (1, 0)]), "repeated edges"),
+        ("a.graphml", tg.Edges(1, [], names=["\a"]), "control character"),
+        ("a.csv", tg.Edges(2, [(0, 1)], weights=[np.nan]), "not a number"),
+        ("a.grapml", SAMPLE, "no format has the suffix"),
+    ],
+)
+def test_a_refusal_leaves_the_old_file(saved, name, edges, message):
+    path = saved("old", name)
+    with pytest.raises(InputError, match=message):
+        io.write_edges(edges, path)
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
