@@ -45,10 +45,11 @@ def plain_list(path):
     edges = random_edges(10**7)
     graph = tg.get_backend("igraph").from_edges(edges)
     theirs = seconds(lambda: graph.write_edgelist(path))
+    ours = seconds(lambda: io.write_edges(edges, path))
+    yield Row("Write 10^7 edges from arrays", "igraph write_edgelist", ours, theirs)
     ours = seconds(lambda: tg.write(graph, path))
     yield Row("Write 10^7 edges from igraph", "igraph write_edgelist", ours, theirs)
 
-    io.read_edges(path)  # loads the kernel
     ours = seconds(lambda: io.read_edges(path))
     theirs = seconds(lambda: pd.read_csv(path, sep=" ", header=None))
     yield Row("Read 10^7 edges into arrays", "pandas read_csv", ours, theirs)

@@ -161,12 +161,11 @@ def test_nothing_is_unpickled(library, tmp_path, suffix):
     graph.save(str(tmp_path / f"a.{suffix}"))
     assert io.read_edges(tmp_path / f"a.{suffix}").ends.tolist() == [[0, 1]]
     assert not (tmp_path / "unpickled").exists()
-    pickle.loads(pickle.dumps(graph))  # the user's own pickles still load
+    pickle.loads(pickle.dumps(graph))  # the marker works
     assert (tmp_path / "unpickled").exists()
 
 
-def test_a_damaged_gt_file_is_refused(library, tmp_path, read):
-    library("graphtool")
+def test_a_damaged_gt_file_is_refused(tmp_path, read):
     io.write_edges(tg.Edges(3, [(0, 1), (1, 2)], names=list("abc")), tmp_path / "whole.gt")
     data = (tmp_path / "whole.gt").read_bytes()
     nodes = 17 + struct.unpack_from("<Q", data, 8)[0]
@@ -178,8 +177,6 @@ def test_a_damaged_gt_file_is_refused(library, tmp_path, read):
 
 def test_real_files(data, backend):
     for name, expected in json.loads((data / "expected.json").read_text()).items():
-        if name.endswith(".gt") and "graphtool" not in tg.available_backends():
-            continue
         edges = backend.to_edges(tg.read(data / name, backend=backend.name))
         found = (edges.n, edges.loops, edges.adjacency().edge_count)
         assert found == (expected["nodes"], expected["self_loops"], expected["edges"]), name

@@ -55,11 +55,8 @@ def essence(edges):
 
 
 @pytest.fixture(params=FORMATS, scope="module")
-def path(request, library, tmp_path_factory):
-    format = FORMATS[request.param]
-    if format.backend:
-        library(format.backend)
-    return tmp_path_factory.mktemp("written") / f"net{format.suffixes[0]}"
+def path(request, tmp_path_factory):
+    return tmp_path_factory.mktemp("written") / f"net{FORMATS[request.param].suffixes[0]}"
 
 
 @given(st.data())
@@ -134,6 +131,43 @@ def test_what_networkx_writes_is_read(tmp_path, rows, suffix, writer):
     writer(graph, tmp_path / f"a.{suffix}")
     found = {(frozenset(row[:2]), row[2]) for row in rows(io.read_edges(tmp_path / f"a.{suffix}"))}
     assert found == {(frozenset((u, v)), weight) for u, v, weight in graph.edges(data="weight")}
+
+
+@pytest.mark.parametrize("n", [4, 255, 256, 65_535, 65_536])  # where ids grow by a byte
+def test_graph_tool_agrees_on_its_format(library, tmp_path, n):
+    backend, path = library("graphtool"), tmp_path / "a.gt"
+    edges = tg.Edges(n, [(n - 1, 0), (1, 1), (0, n - 1)], True, [1, 2, 0.1], ["é"] * n)
+    graph = backend.from_edges(edges)
+    for kind in ("bool", "long double", "vector<int16_t>", "vector<string>", "object"):
+        graph.ep[f"a {kind}"] = graph.new_ep(kind, val=["1"] if "vector" in kind else 1)
+    graph.save(str(path))
+    assert essence(io.read_edges(path)) == essence(edges)
+    io.write_edges(edges, path)
+    graph = type(graph)()
+    graph.load(str(path))
+    assert essence(backend.to_edges(graph)) == essence(edges)
+
+
+def test_a_saved_graph_tool_view_is_read_as_that_view(library, tmp_path, rows):
+    backend = library("graphtool")
+    from graph_tool import GraphView
+
+    graph = backend.from_edges(tg.Edges(4, [(0, 1), (1, 2), (2, 3)], True, [5, 6, 7], list("abcd")))
+    shown = {"vfilt": np.arange(4) > 0, "efilt": np.arange(3) < 2}
+    GraphView(graph, reversed=True, **shown).save(str(tmp_path / "a.gt"))
+    edges = io.read_edges(tmp_path / "a.gt")
+    assert (edges.names.tolist(), rows(edges)) == (["b", "c", "d"], [("c", "b", 6)])
+
+
+@pytest.mark.parametrize("suffix", ["graphml", "gml", "net"])
+def test_igraph_reads_what_is_written_and_the_reverse(library, tmp_path, suffix):
+    backend, path = library("igraph"), tmp_path / f"a.{suffix}"
+    edges = tg.Edges(4, [(1, 0), (1, 2)], True, [0.5, 3], SAMPLE.names)
+    graph = backend.from_edges(edges)
+    graph.write(str(path))
+    assert essence(io.read_edges(path)) == essence(edges)
+    io.write_edges(edges, path)
+    assert essence(backend.to_edges(type(graph).Read(str(path)))) == essence(edges)
 
 
 def test_scipy_reads_matrix_market(tmp_path):

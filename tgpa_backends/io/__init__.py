@@ -83,9 +83,7 @@ def check_writable(path: File, format: str | None = None) -> Format:
     if target != streams.STANDARD_STREAM:
         check_destination(target)
         streams.compressor(target)
-    chosen = format_to_write(target) if format is None else format_called(format)
-    chosen.require_library()
-    return chosen
+    return format_to_write(target) if format is None else format_called(format)
 
 
 def read_values(path: File, *, column: str | int | None = None, **options: Any) -> Floats:

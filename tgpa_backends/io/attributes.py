@@ -1,4 +1,4 @@
-"""Names and weights from the attributes of GraphML, GML and Pajek files."""
+"""Names and weights from the attributes of GraphML, GML, Pajek and graph-tool files."""
 
 import math
 import re
@@ -26,14 +26,14 @@ _CODE_POINTS = name2codepoint | {"apos": ord("'")}
 def texts(values: Sequence[Any]) -> list[str]:
     """An attribute as text, blank where it is missing. igraph holds every number as a float."""
     return [
-        ("" if math.isnan(value) else repr(value).removesuffix(".0"))
+        ("" if math.isnan(value) else str(value).removesuffix(".0"))
         if isinstance(value, float)
         else str(value)
         for value in values
     ]
 
 
-def weights(of_edges: dict[str, list[Any]], options: ReadOptions) -> Floats | None:
+def weights(of_edges: dict[str, Any], options: ReadOptions) -> Floats | None:
     """An edge without a weight has weight 1, which Gephi and Pajek leave unwritten."""
     if options.weighted is False:
         return None
@@ -51,16 +51,17 @@ def weights(of_edges: dict[str, list[Any]], options: ReadOptions) -> Floats | No
         return None  # "value" is a common name for weights, but not theirs alone
 
 
-def _numbers(values: list[Any]) -> Floats:
-    def number(value: Any) -> float:
+def _numbers(values: Sequence[Any]) -> Floats:
+    def number(value: str) -> float:
         try:
-            return float.fromhex(value) if "0x" in str(value) else float(value)
+            return float.fromhex(value) if "0x" in value else float(value)
         except ValueError:
             if value.strip():
                 raise FileFormatError(f"the weight {value!r} is not a number") from None
             return math.nan
 
-    numbers = np.fromiter(map(number, values), np.float64, len(values))
+    textual = len(values) > 0 and isinstance(values[0], str)
+    numbers = np.array(list(map(number, values)) if textual else values, np.float64)
     return np.where(np.isnan(numbers), 1.0, numbers)
 
 

@@ -29,16 +29,8 @@ class Format:
     suffixes: tuple[str, ...]
     signature: bytes | None = None  # how a file starts, after any comments
     style: Mapping[str, str] = field(default_factory=dict)
-    backend: str | None = None  # the optional library that the format needs
-
-    def require_library(self) -> None:
-        if self.backend:
-            from tgpa_backends.registry import get_backend
-
-            get_backend(self.backend)
 
     def read(self, document: Document, options: ReadOptions) -> Edges:
-        self.require_library()
         edges: Edges = import_module(f".{self.module}", __package__).read(document, options)
         return edges
 
@@ -57,7 +49,7 @@ FORMATS = {
     "gml": Format("gml", (".gml",), rb'(?:(?:Creator\s+"|Version\s+\d).*\s+)*graph\s*\['),
     "pajek": Format("pajek", (".net", ".pajek"), rb"\*(?:vertices|network)\s"),
     "metis": Format("metis", (".graph", ".metis")),
-    "gt": Format("gt", (".gt",), "⛾ gt".encode(), backend="graphtool"),
+    "gt": Format("gt", (".gt",), "⛾ gt".encode()),
 }
 _BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}
 _LEADING_COMMENTS = rb"(?:\xef\xbb\xbf)?\s*+(?:[#%].*+\s++)*?"

@@ -26,7 +26,7 @@ class ReadOptions:
     directed: bool | None = _switch("undirected", "Unset: as FILE declares, else undirected.")
     weighted: bool | None = _switch("unweighted", "Require weights, or ignore them.")
     header: bool | None = _switch("no-header", "Whether the first row names the columns.")
-    named: bool | None = _switch("numbered", "Take node ids as text, or require whole numbers.")
+    named: bool | None = _switch("numbered", "Take the ids as they are, or require integers.")
     source_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
     target_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
     weight_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
