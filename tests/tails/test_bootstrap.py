@@ -1,5 +1,6 @@
 """The p-value: published figures, its replicates, its calibration and its repeatability."""
 
+import math
 import pickle
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -104,6 +105,15 @@ def test_pvalues_of_true_power_laws_are_close_to_uniform(discrete, xmin):
     lean = 0.1 if xmin is None and not discrete else 0
     assert stats.kstest(pvalues, "uniform").statistic < lean + stats.kstwo(200).isf(0.001)
     assert stats.binomtest(sum(p <= 0.1 for p in pvalues), 200, 0.1, "greater").pvalue > 0.001
+
+
+def test_an_xmin_whose_log_numpy_rounds_lowest_can_be_tested():
+    xmins = np.linspace(1, 3, 100_000)
+    xmin = xmins[np.argmin(np.log(xmins) - [math.log(x) for x in xmins])]
+    values = power_law_variates(40, 100, discrete=False, xmin=xmin, rng=1)
+    test = tg.power_law_test(values, discrete=False, xmin=xmin, replicates=20, rng=1)
+    assert test.fit.survival([xmin])[0] == 1
+    assert 0 < test.pvalue <= 1
 
 
 def test_the_monte_carlo_error_is_the_spread_over_seeds():

@@ -27,7 +27,7 @@ class NullModel:
         self.body = fit.sample.split(0 if fit.xmin_fixed else fit.xmin)[0]
         common = fit.xmin + np.arange(self._common_values() + 1)
         # The last share is that of everything from common[-1] up.
-        self.shares = -np.diff(np.minimum.accumulate(fit.survival(common)), append=0)
+        self.shares = -np.diff(np.minimum.accumulate(fit.survival(common).clip(max=1)), append=0)
         self.listed = np.log(np.concatenate([self.body.values, common]))
         self.width = len(self.listed) + int(fit.n_tail * self.shares[-1])
 

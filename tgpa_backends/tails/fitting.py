@@ -53,7 +53,8 @@ class PowerLawFit(Result):
     def survival(self, x: ArrayLike) -> Floats:
         """The fitted P(X >= x) within the tail, for a sequence of x from xmin up."""
         logs = np.log(np.array(x, np.float64, ndmin=1))
-        return kernels.zeta.survivals(self.alpha, math.log(self.xmin), logs, self.discrete)
+        shares = kernels.zeta.survivals(self.alpha, math.log(self.xmin), logs, self.discrete)
+        return np.minimum(shares, 1.0)  # NumPy's log of xmin can be a bit below math's
 
     def log_density(self, x: Floats) -> Floats:
         """The log of the fitted density, or probability if discrete, at each x from xmin up."""
