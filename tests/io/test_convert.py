@@ -16,6 +16,14 @@ def test_from_standard_input_to_standard_output(tgpa, monkeypatch):
     assert (run.status, run.out) == (0, "source,target,type\n7,1,Directed\n")
 
 
+def test_dev_stdout_appends_to_a_redirected_output(saved):
+    log = saved("before\n", "log")
+    command = [sys.executable, "-m", "tgpa_backends", "convert", saved("0 1\n"), "/dev/stdout"]
+    with log.open("a") as output:
+        subprocess.run(command, stdout=output, check=True)
+    assert log.read_text() == "before\n0 1\n"
+
+
 def test_a_broken_file_is_one_message(tgpa, saved, tmp_path):
     run = tgpa("convert", saved("1 2\n3\n"), tmp_path / "out.gml")
     assert (run.status, run.err.count("\n")) == (2, 1)

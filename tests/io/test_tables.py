@@ -52,6 +52,7 @@ def test_forms_of_a_numbered_list(read, rows, text):
     [
         "Ann Bo\nBo Cy\nCy Ann\n",
         "Ann, Bo\nBo ,Cy\nCy,Ann\n",
+        "u,v\nAnn,Bo\nBo,Cy\nCy,Ann\n",
         "node1\tnode2\nAnn\tBo\nBo\tCy\nCy\tAnn\n",
         "Who met whom,\nFrom,To\nAnn,Bo\nBo,Cy\nCy,Ann\n",
         "Exported by me, today\nSource,Target\nAnn,Bo\nBo,Cy\nCy,Ann\n",
@@ -171,6 +172,7 @@ def test_a_broken_list_is_refused_by_line(read, text, message):
     [
         ("who,whom\nAnn,Bo\nBo,Cy\nCy,Ann\n", "--header", {"header": True}, NAMED),
         ("x,y\nAnn,Bo\nBo,Cy\nCy,Ann\n", "--no-header", {"header": False}, [("x", "y"), *NAMED]),
+        ("3 4\n1 2\n2 3\n3 1\n1 1\n", "--header", {"header": True}, [*NUMBERED, ("1", "1")]),
         ("Friends\nAnn,Bo\nBo,Cy\nCy,Ann\n", "--skip-rows", {"skip_rows": 1}, NAMED),
         ("1 2\n2 3\n3 1\nNA 3\n", "--named", {"named": True}, [*NUMBERED, ("NA", "3")]),
         ("a,#b\n#b,c\n", "--comments", {"comments": "none"}, [("a", "#b"), ("#b", "c")]),

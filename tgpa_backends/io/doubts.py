@@ -63,6 +63,8 @@ def check(table: Table, found: Ids, options: ReadOptions) -> None:
     named = isinstance(labels, list) and not all(map(is_integer, plain_integers(labels)))
     if options.comments is None:
         _check_comments(table, named)
+    if options.header is None and not table.header:
+        _check_counts(table, found)
     if not named or not isinstance(labels, list):
         return
     if spanning := [index for index, label in enumerate(labels) if "\n" in label]:
@@ -72,6 +74,17 @@ def check(table: Table, found: Ids, options: ReadOptions) -> None:
         _check_spelling(table, found, labels)
     if options.header is None:
         _check_header(table, found, labels)
+
+
+def _check_counts(table: Table, found: Ids) -> None:
+    """Some lists open with the numbers of nodes and edges, which would make a further node."""
+    edges = len(found.codes) - 1
+    if table.first[1:] != [str(edges)]:
+        return
+    nodes = np.count_nonzero(np.bincount(found.codes[1:].ravel()))
+    if edges > nodes > 2 and table.first[0] == str(nodes):
+        problem = "this may count the nodes and edges, or be an edge"
+        raise table.broken(0, f"{problem}; {_SAY_IF_HEADER}")
 
 
 def _check_strays(table: Table, found: Ids, labels: list[str], numbered: bool) -> None:

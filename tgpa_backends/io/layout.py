@@ -33,6 +33,8 @@ Cells = list[str]
 
 def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
     """The columns that a header names as an edge's ends: Source, from_id, node1 and the like."""
+    if list(names[:2]) == ["u", "v"]:
+        return 0, 1
     # Bare "1" and "a" are ids, not names of columns.
     stems = [
         _FILLER.sub("", name.casefold()) if len(name) > 1 and not is_number(name) else ""

@@ -86,7 +86,8 @@ def load(path: Path, encoding: str | None) -> Document:
 
 
 def save(chunks: Iterable[bytes], path: Path) -> None:
-    if path == STANDARD_STREAM:
+    # Redirected to a file, /dev/stdout leads to that file, which must not be renamed over.
+    if path in (STANDARD_STREAM, Path("/dev/stdout")):
         sys.stdout.flush()
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
