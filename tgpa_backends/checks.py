@@ -45,6 +45,12 @@ def generator(rng: Seed) -> np.random.Generator:
         ) from None
 
 
+def whole_seed(rng: Seed) -> int:
+    """`rng` as a number that can be printed or stored: itself, or one drawn from it."""
+    drawn = int(generator(rng).integers(2**32))
+    return int(rng) if isinstance(rng, Integral) else drawn
+
+
 def require_memory(size: float, task: str, instead: str) -> None:
     """Refuse `task` if it needs more than the free memory, and say what to do `instead`."""
     if size < 2**26:

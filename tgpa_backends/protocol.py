@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Flag, auto
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -126,12 +126,30 @@ class GraphBackend(Protocol[G]):
         nodes, edges = self.size(graph)
         return float(nodes) * (nodes + edges)
 
-    def reference_graph(self, model: str, seed: int, **parameters: Any) -> G | None:
-        """A graph from the library's own generator, or None if it has none for `model`.
+    # Optional: the library's own ways, for conformance. The references run in a process of their
+    # own, so they may seed global state.
 
-        Conformance calls this in a process of its own, so it may seed global state.
-        """
+    def reference_graph(self, model: str, seed: int, **parameters: Any) -> G | None:
+        """A graph from the library's own generator, or None if it has none for `model`."""
         return None
+
+    def reference_exponent(self, degrees: list[int], xmin: int) -> float | None:
+        """The library's own maximum-likelihood exponent, or None if it fits no power laws."""
+        return None
+
+    def bare_calls(self, graph: G) -> list[BareCall]:
+        """What a user of the library would call on `graph`, without simplifying it first."""
+        return []
+
+
+class BareCall(NamedTuple):
+    """`minds` lists which of "loops", "repeats" and "direction" change the library's number."""
+
+    measure: str
+    name: str
+    run: Callable[[], float]
+    minds: tuple[str, ...] = ()
+    convention: str = ""  # how it differs on a simple graph too
 
 
 def wedges(degrees: Ints) -> Ints:

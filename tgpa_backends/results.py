@@ -50,14 +50,21 @@ class Result(ABC):
         """Strict JSON, with ``null`` for an undefined number."""
         return to_json(self)
 
+    def tables(self) -> list[Table]:
+        """For a result that takes more than one table."""
+        return [self.table()]
+
     def to_markdown(self) -> str:
-        return self.table().to_markdown()
+        return "\n\n".join(table.to_markdown() for table in self.tables())
 
     def to_latex(self) -> str:
-        return self.table().to_latex()
+        return "\n\n".join(table.to_latex() for table in self.tables())
+
+    def to_html(self) -> str:
+        return "".join(table.to_html() for table in self.tables())
 
     def __str__(self) -> str:
-        return self.table().to_text()
+        return "\n\n".join(table.to_text() for table in self.tables())
 
     def _repr_html_(self) -> str:
-        return self.table().to_html()
+        return self.to_html()

@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
 
 from tgpa_backends.checks import whole_number
 from tgpa_backends.progress import track
@@ -40,6 +41,42 @@ def use_threads(count: int) -> Iterator[None]:
         yield
     finally:
         _local.count = before
+
+
+class _BlasLimit:
+    """One BLAS thread while any caller is inside: the setting belongs to the whole process."""
+
+    def __init__(self) -> None:
+        self._lock, self._callers = threading.Lock(), 0
+
+    @cached_property
+    def _controller(self) -> Any:
+        import scipy.linalg  # noqa: F401 (its own BLAS has to be loaded to be found)
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                self._limit = self._controller.limit(limits=1, user_api="blas")
+            self._callers += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.restore_original_limits()
+
+
+blas_limit = _BlasLimit()
+
+
+@contextmanager
+def single_threaded() -> Iterator[None]:
+    """For tasks that already fill the cores. It also keeps BLAS's rounding the same everywhere."""
+    with use_threads(1), blas_limit:
+        yield
 
 
 def run_tasks(

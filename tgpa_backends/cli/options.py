@@ -1,11 +1,12 @@
 """Options and output that the commands share."""
 
-import secrets
 import sys
 from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from tgpa_backends.checks import whole_seed
+from tgpa_backends.errors import InputError
 from tgpa_backends.results import Result, to_json
 
 Backend = Annotated[
@@ -21,6 +22,9 @@ SeedOption = Annotated[
     Option("--seed", min=0, metavar="N", help="Random seed. Unset: one is drawn and printed."),
 ]
 Json = Annotated[bool, Option("--json", help="Print strict JSON in place of a table.")]
+Markdown = Annotated[bool, Option("--markdown", help="Print a Markdown table.")]
+Latex = Annotated[bool, Option("--latex", help="Print a LaTeX table.")]
+Burn = Annotated[float, Option(help="Chance that a forest fire passes along an edge.")]
 Engine = Annotated[
     Literal["bulk", "stepwise"],
     Option(help="bulk draws in a kernel; stepwise follows the paper on the library's own graph."),
@@ -32,18 +36,25 @@ def note(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def draw_seed() -> int:
-    return secrets.randbelow(2**32)
-
-
 def settle_seed(seed: int | None) -> int:
     """The user's seed, or a new one, printed so that the run can be repeated."""
     if seed is None:
-        seed = draw_seed()
+        seed = whole_seed(None)
         note(f"seed: {seed}")
     return seed
 
 
-def emit(result: Result, as_json: bool, **extra: Any) -> None:
-    """Print a result as a table, or as JSON with the `extra` keys."""
-    print(to_json(result.to_dict() | extra) if as_json else result)
+def choose_style(**flags: bool) -> str | None:
+    """The one output format that was asked for, if any."""
+    chosen = [name for name, given in flags.items() if given]
+    if len(chosen) > 1:
+        raise InputError(f"choose one of --{' and --'.join(chosen)}")
+    return chosen[0] if chosen else None
+
+
+def emit(result: Result, as_json: bool, style: str | None = None, **extra: Any) -> None:
+    """Print a result as JSON with the `extra` keys, or in another `style`, or as a table."""
+    if as_json:
+        print(to_json(result.to_dict() | extra))
+    else:
+        print(getattr(result, f"to_{style}")().rstrip("\n") if style else result)

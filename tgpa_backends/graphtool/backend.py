@@ -10,8 +10,14 @@ from graph_tool import clustering, generation, stats, topology
 from tgpa_backends.arrays import Ints, Mask, Names, Nodes
 from tgpa_backends.edges import Edges
 from tgpa_backends.errors import InputError, LimitError
-from tgpa_backends.graphtool.generators import reference_graph
-from tgpa_backends.protocol import Capability, GraphBackend, Mode, triangles_from_clustering
+from tgpa_backends.graphtool import references
+from tgpa_backends.protocol import (
+    BareCall,
+    Capability,
+    GraphBackend,
+    Mode,
+    triangles_from_clustering,
+)
 
 # graph-tool finds triangles by walking every two-edge path.
 _PATHS_WORTH_TRIMMING = 1e10
@@ -129,7 +135,10 @@ class GraphToolBackend(GraphBackend[gt.Graph]):
         return np.asarray(stats.distance_histogram(graph, float_count=False)[0], np.int64)
 
     def reference_graph(self, model: str, seed: int, **parameters: Any) -> gt.Graph | None:
-        return reference_graph(model, seed, **parameters)
+        return references.generate(model, seed, **parameters)
+
+    def bare_calls(self, graph: gt.Graph) -> list[BareCall]:
+        return references.bare_calls(graph)
 
 
 def _add(graph: gt.Graph, count: int, ids: Any) -> None:

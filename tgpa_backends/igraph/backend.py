@@ -11,8 +11,14 @@ import numpy as np
 from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes
 from tgpa_backends.edges import Edges
 from tgpa_backends.errors import InputError
-from tgpa_backends.igraph.generators import reference_graph
-from tgpa_backends.protocol import Capability, GraphBackend, Mode, triangles_from_clustering
+from tgpa_backends.igraph import references
+from tgpa_backends.protocol import (
+    BareCall,
+    Capability,
+    GraphBackend,
+    Mode,
+    triangles_from_clustering,
+)
 
 
 class IGraphBackend(GraphBackend[ig.Graph]):
@@ -93,7 +99,13 @@ class IGraphBackend(GraphBackend[ig.Graph]):
         return np.array([0, *counts], np.int64) * (1 if graph.is_directed() else 2)
 
     def reference_graph(self, model: str, seed: int, **parameters: Any) -> ig.Graph | None:
-        return reference_graph(model, seed, **parameters)
+        return references.generate(model, seed, **parameters)
+
+    def reference_exponent(self, degrees: list[int], xmin: int) -> float:
+        return float(ig.power_law_fit(degrees, xmin, "discrete", p_precision=0.5).alpha)
+
+    def bare_calls(self, graph: ig.Graph) -> list[BareCall]:
+        return references.bare_calls(graph)
 
 
 def _pairs(ends: Nodes) -> Any:

@@ -9,5 +9,4 @@ from . import replicates as replicates
 from . import sampling as sampling
 from . import static as static
 from . import tail_scan as tail_scan
-from . import twins as twins
 from . import zeta as zeta

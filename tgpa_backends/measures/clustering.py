@@ -9,6 +9,7 @@ from tgpa_backends.arrays import Floats, Ints
 from tgpa_backends.checks import one_of
 from tgpa_backends.registry import BackendChoice
 from tgpa_backends.results import Result
+from tgpa_backends.scipy.cliques import clique_counts
 from tgpa_backends.subject import Subject
 from tgpa_backends.tables import Table
 
@@ -59,8 +60,6 @@ def clustering(graph: object, order: int = 2, *, backend: BackendChoice = None) 
     if order == 2:
         smaller, larger = degrees, subject.triangles
     else:
-        from tgpa_backends.scipy.cliques import clique_counts
-
         smaller, larger = subject.triangles, clique_counts(subject.adjacency, 4)
         counted_by += " and the shared kernel"
     wedges = (degrees - (order - 1.0)) * smaller

@@ -21,7 +21,7 @@ from tgpa_backends.tables import Table, show
 # Costs are visits to a node or an edge, of which a core makes a few 10^8 a second.
 EXACT_COST = 5e9
 MAX_COST = 2e12
-_SAMPLE_COST = 3e8
+_SAMPLE_COST = 1.5e8
 _SOURCES = 32, 1000
 
 
@@ -88,13 +88,13 @@ def distances(
 
 
 def quick_distances(
-    subject: Subject, directed: bool = False, rng: Seed = None, exact_cost: float = EXACT_COST
+    subject: Subject, directed: bool = False, rng: Seed = None, exact: bool | None = None
 ) -> Distances:
-    """Exact distances if they cost at most `exact_cost`, and otherwise an estimate."""
+    """Distances in seconds: `exact` if they cost at most `EXACT_COST`, else an estimate."""
     search = _Search(subject, directed)
-    if search.cost <= exact_cost or subject.n <= _SOURCES[0]:
+    if search.cost <= EXACT_COST if exact is None else exact:
         return search.exact()
-    affordable = _SAMPLE_COST * exact_cost / EXACT_COST / (subject.n + subject.degrees.sum() / 2)
+    affordable = _SAMPLE_COST / (subject.n + subject.degrees.sum() / 2)
     return search.sampled(int(np.clip(affordable, *_SOURCES)), generator(rng))
 
 

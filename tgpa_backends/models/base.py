@@ -37,9 +37,12 @@ class Request:
     steps: int | None = None
     simple: bool = True
     bytes_per_edge: int = 32
+    edge_budget: int = MAX_EDGES
 
     def require_room(self, nodes: float, edges: float) -> None:
         check_size(nodes, edges)
+        if edges > self.edge_budget:
+            raise LimitError(f"{edges:.3g} edges are past the budget of {self.edge_budget:,}")
         require_memory(
             self.bytes_per_edge * max(nodes, edges),
             f"a graph of {nodes:.3g} nodes and {edges:.3g} edges",
@@ -162,20 +165,21 @@ class GrowthModel(Model):
         expected = self._expected_edges(plan.expected_steps, plan.nodes)
         nodes, size, step = plan.seed.n, plan.seed.ends.size, 0
         slots = enlarged(plan.seed.ends.ravel(), size + int(2.1 * expected) + margin + 64)
+        budget = min(self.edge_budget, request.edge_budget)
         chunk = int(min(_CHUNK, plan.expected_steps + 64))
         with track("Growing", plan.expected_steps) as report:
             while nodes < plan.nodes and step < plan.last_step:
                 if size + margin >= len(slots):
-                    request.require_room(nodes, min(size, self.edge_budget))
+                    request.require_room(nodes, min(size, budget))
                     slots = enlarged(slots, 2 * len(slots))
                 full = min(len(slots) - margin, size + 16 * _CHUNK)
                 stop = plan.nodes, full, min(step + chunk, plan.last_step)
                 before = step
                 nodes, size, step = advance(slots, (nodes, size, step), stop)
                 report(step - before)
-                if size // 2 > self.edge_budget:
+                if size // 2 > budget:
                     raise LimitError(
-                        f"{self} passed its budget of {self.edge_budget:,} edges at {nodes:,} "
+                        f"{self} passed its budget of {budget:,} edges at {nodes:,} "
                         "nodes; ask for fewer nodes or a sparser model"
                     )
         plan.finish(nodes)

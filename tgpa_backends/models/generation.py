@@ -6,7 +6,7 @@ import numpy as np
 
 from tgpa_backends.arrays import Names, Nodes, Seed
 from tgpa_backends.checks import generator, one_of, whole_number
-from tgpa_backends.edges import Edges, ends_of
+from tgpa_backends.edges import Adjacency, Edges, ends_of
 from tgpa_backends.errors import BackendError, InputError
 from tgpa_backends.models.base import GrowthModel, Model, Request
 from tgpa_backends.models.stepwise import Process, require_stepwise
@@ -54,6 +54,13 @@ def generate(
     if simple and model.multigraph:
         return target.from_adjacency(draw().adjacency())  # the raw edges are freed in between
     return target.from_edges(draw())
+
+
+def draw_simple(
+    model: Model, n: int, rng: np.random.Generator, start: int | None = None
+) -> Adjacency:
+    """The simple undirected graph that `generate` would give, for work that needs no library."""
+    return model.draw(Request(n), start, rng).adjacency()
 
 
 def grow(

@@ -11,9 +11,15 @@ from scipy.sparse import csr_matrix
 
 from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes
 from tgpa_backends.edges import Edges
+from tgpa_backends.networkit import references
 from tgpa_backends.networkit.attributes import copy_attributes, read_names, write_names
-from tgpa_backends.networkit.generators import reference_graph
-from tgpa_backends.protocol import Capability, GraphBackend, Mode, triangles_from_clustering
+from tgpa_backends.protocol import (
+    BareCall,
+    Capability,
+    GraphBackend,
+    Mode,
+    triangles_from_clustering,
+)
 
 _DISTANCES_AT_ONCE = 2**22
 
@@ -96,16 +102,18 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
         return self.from_adjacency(self.to_edges(graph, labelled=False).adjacency(directed))
 
     def degrees(self, graph: nk.Graph, mode: Mode = "all") -> Ints:
-        def count(outward: bool, loops: bool) -> Ints:
+        def count(outward: bool = True, loops: bool = True) -> Ints:
             scores = nk.centrality.DegreeCentrality(graph, False, outward, not loops)
             return _scores(graph, scores).astype(np.int64)
 
         if graph.isDirected():
-            if mode == "all":
-                return count(True, True) + count(False, True)
-            return count(mode == "out", True)
-        once = count(True, True)
-        return 2 * once - count(True, False) if graph.numberOfSelfLoops() else once
+            return count() + count(outward=False) if mode == "all" else count(mode == "out")
+        counted = count()
+        if graph.numberOfSelfLoops():  # each was counted once, and only the first can be ignored
+            looped = np.flatnonzero(counted > count(loops=False))
+            nodes = _ids(graph)[looped].tolist()
+            counted[looped] += [list(graph.iterNeighbors(v)).count(v) for v in nodes]
+        return counted
 
     def triangles(self, graph: nk.Graph) -> Ints:
         # Without turbo, a hub costs the square of its degree.
@@ -133,7 +141,10 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
         return total
 
     def reference_graph(self, model: str, seed: int, **parameters: Any) -> nk.Graph | None:
-        return reference_graph(model, seed, **parameters)
+        return references.generate(model, seed, **parameters)
+
+    def bare_calls(self, graph: nk.Graph) -> list[BareCall]:
+        return references.bare_calls(graph)
 
 
 def _rows(edges: Edges) -> Any:

@@ -66,8 +66,11 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
         raise BackendError("a sparse matrix cannot grow in place")
 
     def neighbors(self, graph: Any, node: int) -> list[int]:
-        u, v = self.to_edges(graph, labelled=False).ends.T
-        return [*v[u == node].tolist(), *u[v == node].tolist()]
+        matrix = _canonical(graph)
+        found: list[int] = matrix.indices[matrix.indptr[node] : matrix.indptr[node + 1]].tolist()
+        if _is_symmetric(matrix):
+            return found + [node] * found.count(node)
+        return [*found, *matrix[:, [node]].nonzero()[0].tolist()]
 
     def subgraph(
         self, graph: Any, nodes: Nodes, keep: Mask | None, attributes: Mapping[str, type]

@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 import tgpa_backends as tg
-from tgpa_backends.cli.options import Backend, Json, SeedOption, draw_seed, emit, note
+from tgpa_backends.checks import whole_seed
+from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note
 from tgpa_backends.cli.source import Source, with_source
 
 
@@ -24,7 +25,7 @@ def describe(
 ) -> None:
     """Measure a network: size, degrees, components, clustering and distances."""
     tg.get_backend(backend)
-    used = draw_seed() if seed is None else seed
+    used = whole_seed(seed)
     summary = tg.describe(
         source.read(), directed=along_arrows, sources=sources, backend=backend, rng=used
     )

@@ -1,0 +1,1 @@
+"""The sampling study: which keeps its power law in a sample, the degrees or the spectrum?"""

@@ -1,0 +1,124 @@
+"""A study's trials as a DataFrame, and their summary."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tgpa_backends.analysis.study.design import Trial
+from tgpa_backends.analysis.study.trials import MAX_CANDIDATES, TESTS, Record
+from tgpa_backends.results import Result, plain
+from tgpa_backends.tables import Table
+from tgpa_backends.tails.bootstrap import PLAUSIBLE
+
+_CELL = ["family", "sampler", "fraction"]
+_NUMBERS = [f"{test}_{name}" for test in TESTS for name in ("alpha", "xmin", "pvalue")]
+_Z = 1.96
+
+
+@dataclass(frozen=True, eq=False)
+class Study(Result):
+    """`trials` has a row for each sample, and `parents` one for each graph that was sampled.
+
+    For each of the tests "degrees", "spectrum" (absolute eigenvalues) and "positive" (positive
+    ones) a trial has columns such as ``degrees_alpha``: `alpha`, `xmin`, `tail`, `pvalue`,
+    `verdict`, `plausible` (the paper's p >= 0.1), `supported` (our verdict) and `drift` (alpha
+    less the parent graph's).
+    """
+
+    manifest: dict[str, Any] = field(repr=False)
+    parents: pd.DataFrame = field(repr=False)
+    trials: pd.DataFrame = field(repr=False)
+
+    @classmethod
+    def of(
+        cls, manifest: dict[str, Any], parents: dict[int, Record], trials: dict[Any, Record]
+    ) -> Study:
+        rows = [{"graph": graph} | parents[graph] for graph in sorted(parents)]
+        graphs = pd.DataFrame(rows or None, columns=None if rows else ["graph", "turned_down"])
+        if not trials:
+            return cls(manifest, graphs, pd.DataFrame(columns=[*Trial._fields, "family"]))
+        about = ("family", "control", "exponent")
+        frame = pd.DataFrame(
+            {name: parents[key[0]][name] for name in about} | Trial(*key)._asdict() | trials[key]
+            for key in sorted(trials)
+        )
+        floats = dict.fromkeys(["exponent", *_NUMBERS], float)
+        graphs, frame = graphs.astype(floats), frame.astype(floats)
+        for test in TESTS:
+            before = frame["graph"].map(graphs.set_index("graph")[f"{test}_alpha"])
+            frame[f"{test}_plausible"] = frame[f"{test}_pvalue"] >= PLAUSIBLE
+            frame[f"{test}_supported"] = frame[f"{test}_verdict"] == "supported"
+            frame[f"{test}_drift"] = frame[f"{test}_alpha"] - before
+        return cls(manifest, graphs, frame)
+
+    @property
+    def turned_down(self) -> int:
+        """How many candidate graphs failed a test before sampling."""
+        return int(self.parents["turned_down"].sum())
+
+    def summary(self) -> pd.DataFrame:
+        """By family, sampler, fraction and test: both shares, and the drift, with 95% intervals.
+
+        Samples of one graph are alike, so the shares' Wilson intervals use the effective number
+        of trials that the spread between graphs implies. The drift is a median, with quartiles.
+        """
+        rows = []
+        for cell, trials in self.trials.groupby(_CELL, sort=False):
+            for test in TESTS:
+                row = dict(zip(_CELL, cell, strict=True)) | {"test": test, "trials": len(trials)}
+                for name in ("plausible", "supported"):
+                    values = _share(trials[f"{test}_{name}"], trials["graph"])
+                    row |= dict(zip([name, f"{name}_low", f"{name}_high"], values, strict=True))
+                drift = trials[f"{test}_drift"].quantile([0.5, 0.25, 0.75])
+                rows.append(row | dict(zip(["drift", "drift_q1", "drift_q3"], drift, strict=True)))
+        return pd.DataFrame(rows)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "manifest": self.manifest,
+            "trials": len(self.trials),
+            "turned_down": self.turned_down,
+            "summary": plain(self.summary().to_dict("records")),
+        }
+
+    def table(self) -> Table:
+        rows = [
+            [*cell, *(f"{_percent(t, 'plausible')} / {_percent(t, 'supported')}" for t in tests)]
+            for cell, tests in self._summary_cells()
+        ]
+        notes = [
+            "Each cell: the share of samples with p ≥ 0.1 / the share that our verdict supports, "
+            'with 95% intervals. "positive" tests the positive eigenvalues alone.',
+            f"{len(self.trials):,} trials. {self.turned_down:,} candidate graphs were turned down "
+            "for failing a test before sampling.",
+        ]
+        if missing := int((self.parents["turned_down"] == MAX_CANDIDATES).sum()):
+            notes.append(
+                f"{missing} of the graphs are left out: none of {MAX_CANDIDATES} candidates "
+                "passed. screen=False (--no-screen) takes graphs as they come."
+            )
+        return Table("Samples that keep a power law", [*_CELL, *TESTS], rows, notes)
+
+    def _summary_cells(self) -> list[tuple[list[str], list[Any]]]:
+        records = self.summary().to_dict("records")
+        cells = [records[i : i + len(TESTS)] for i in range(0, len(records), len(TESTS))]
+        return [([str(tests[0][name]) for name in _CELL], tests) for tests in cells]
+
+
+def _percent(row: dict[str, float], name: str) -> str:
+    return f"{row[name]:.0%} ({100 * row[f'{name}_low']:.0f}-{100 * row[f'{name}_high']:.0f})"
+
+
+def _share(passed: pd.Series[bool], graph: pd.Series[int]) -> tuple[float, float, float]:
+    share, size = float(passed.mean()), float(len(passed))
+    by_graph = passed.groupby(graph).mean()
+    if len(by_graph) > 1 and by_graph.var() > 0:
+        size = min(size, share * (1 - share) * len(by_graph) / float(by_graph.var()))
+    middle = share + _Z**2 / (2 * size)
+    spread = _Z * np.sqrt(share * (1 - share) / size + _Z**2 / (4 * size**2))
+    low, high = np.clip(np.array([middle - spread, middle + spread]) / (1 + _Z**2 / size), 0, 1)
+    return share, float(low), float(high)

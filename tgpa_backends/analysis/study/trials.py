@@ -1,0 +1,88 @@
+"""The work that is handed to executors. It takes arrays and numbers, which pickle whole."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tgpa_backends.analysis.scale_free import _eigenvalues
+from tgpa_backends.analysis.study.design import Settings, Slot, Trial
+from tgpa_backends.edges import Adjacency, Edges
+from tgpa_backends.models.generation import draw_simple
+from tgpa_backends.sampling.selection import choose, sample_size
+from tgpa_backends.subject import Subject
+from tgpa_backends.tails import PowerLawTest, eigenvalue_magnitudes, power_law_test
+from tgpa_backends.tails.bootstrap import PLAUSIBLE
+from tgpa_backends.threads import single_threaded
+
+Record = dict[str, Any]
+
+TESTS = ("degrees", "spectrum", "positive")
+MAX_CANDIDATES = 20
+
+
+def candidate(slot: Slot, n: int, stream: np.random.SeedSequence, attempt: int) -> Adjacency:
+    if isinstance(slot.source, Adjacency):
+        return slot.source
+    return draw_simple(slot.source, n, _child(stream, attempt, 0))
+
+
+def find_parent(slot: Slot, settings: Settings, stream: np.random.SeedSequence) -> Record:
+    """Draw candidates until one passes both of the paper's tests, and say how many did not.
+
+    Controls and a user's own graph are taken as they come.
+    """
+    screened = settings.screen and not slot.control and not isinstance(slot.source, Adjacency)
+    with single_threaded():
+        for attempt in range(MAX_CANDIDATES):
+            graph = candidate(slot, settings.n, stream, attempt)
+            found = _test(graph, settings.replicates, _child(stream, attempt, 1), screened)
+            if found:
+                return {"turned_down": attempt, "edge_hash": graph.edges().digest()} | found
+    return {"turned_down": MAX_CANDIDATES, "edge_hash": None}
+
+
+def run_trial(
+    graph: Adjacency, trial: Trial, settings: Settings, stream: np.random.SeedSequence
+) -> Record:
+    rng, size = np.random.default_rng(stream), sample_size(trial.fraction, graph.n)
+    seen, edges = choose(graph, trial.sampler, size, settings.burn, rng)
+    whole = graph if edges is None else Edges(graph.n, edges).adjacency()
+    with single_threaded():
+        return _test(whole.induced(np.flatnonzero(seen).astype(np.int32)), settings.replicates, rng)
+
+
+def _child(stream: np.random.SeedSequence, *key: int) -> np.random.Generator:
+    child = np.random.SeedSequence(stream.entropy, spawn_key=(*stream.spawn_key, *key))
+    return np.random.default_rng(child)
+
+
+def _test(
+    graph: Adjacency, replicates: int, rng: np.random.Generator, must_pass: bool = False
+) -> Record:
+    """The three tests of a graph, or nothing as soon as it fails one that it `must_pass`."""
+
+    def test(values: Any, discrete: bool) -> PowerLawTest:
+        return power_law_test(
+            values, discrete=discrete, replicates=replicates, stop_early=True, rng=rng
+        )
+
+    degrees = test(graph.degrees, True)
+    if must_pass and not degrees.pvalue >= PLAUSIBLE:
+        return {}
+    eigenvalues = _eigenvalues(Subject(graph.matrix()), None, False)
+    spectrum = test(eigenvalue_magnitudes(eigenvalues), False)
+    if must_pass and not spectrum.pvalue >= PLAUSIBLE:
+        return {}
+    positive = test(eigenvalue_magnitudes(eigenvalues, positive=True), False)
+    record: Record = {"nodes": graph.n, "edges": graph.edge_count, "eigenvalues": len(eigenvalues)}
+    for name, result in zip(TESTS, (degrees, spectrum, positive), strict=True):
+        record |= {
+            f"{name}_alpha": result.fit.alpha,
+            f"{name}_xmin": result.fit.xmin,
+            f"{name}_tail": result.fit.n_tail,
+            f"{name}_pvalue": result.pvalue,
+            f"{name}_verdict": result.verdict,
+        }
+    return record

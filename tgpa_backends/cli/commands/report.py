@@ -1,0 +1,38 @@
+"""``tgpa report``"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import tgpa_backends as tg
+from tgpa_backends.atomic import check_destination
+from tgpa_backends.cli.options import Backend, Json, SeedOption, note, settle_seed
+from tgpa_backends.cli.source import Source, with_source
+from tgpa_backends.errors import InputError
+from tgpa_backends.results import to_json
+
+
+@with_source
+def report(
+    source: Source,
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FILE", help="The page to write.")
+    ] = Path("report.html"),
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+) -> None:
+    """Write one HTML page with everything about a network."""
+    if check_destination(output).resolve() == source.path.resolve():
+        raise InputError(f"the page would replace {source.path}, the file that it is about")
+    seed = settle_seed(seed)
+    words = ["tgpa", "report", *source.arguments(), "-o", str(output), "--seed", str(seed)]
+    command = shlex.join(words + (["--backend", backend] if backend else []))
+    page = tg.report(
+        source.read(), output, title=source.path.name, command=command, backend=backend, rng=seed
+    )
+    note(f"wrote {output}")
+    if as_json:
+        print(to_json({name: value for name, value in vars(page).items() if name != "html"}))

@@ -1,0 +1,41 @@
+"""``tgpa sample``"""
+
+from typing import Annotated
+
+from typer import Option
+
+import tgpa_backends as tg
+from tgpa_backends import io
+from tgpa_backends.cli.options import Backend, Burn, Engine, Json, SeedOption, settle_seed
+from tgpa_backends.cli.output import Output, OutputFormat, deliver
+from tgpa_backends.cli.source import Source, with_source
+from tgpa_backends.io.streams import STANDARD_STREAM
+from tgpa_backends.sampling.methods import BURN, METHODS
+
+
+@with_source
+def sample(
+    source: Source,
+    fraction: Annotated[float, Option(help="The share of the nodes to take.")],
+    method: Annotated[str, Option(metavar="NAME", help=", ".join(METHODS))] = "forest_fire",
+    burn: Burn = BURN,
+    engine: Engine = "bulk",
+    output: Output = STANDARD_STREAM,
+    to: OutputFormat = None,
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+) -> None:
+    """Sample a network. Nodes keep the names or ids that they have in the file."""
+    io.check_writable(output, to)
+    library, seed, whole = tg.get_backend(backend), settle_seed(seed), source.read()
+    chosen = tg.select_sample(
+        whole,
+        method.replace("-", "_"),
+        fraction,
+        burn=burn,
+        engine=engine,
+        backend=library,
+        rng=seed,
+    )
+    deliver(chosen.edges(), output, to, as_json, method=chosen.method, seed=seed)

@@ -1,0 +1,99 @@
+"""``tgpa study``"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import tgpa_backends as tg
+from tgpa_backends.atomic import replacing
+from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note
+from tgpa_backends.cli.source import Source, with_source
+from tgpa_backends.errors import InputError
+
+_PRESETS = "figure3", "figure2", "quick"
+
+
+@with_source
+def study(
+    source: Source | None,
+    preset: Annotated[str | None, Option(metavar="NAME", help=", ".join(_PRESETS))] = None,
+    exponents: Annotated[
+        str | None, Option(metavar="2.5,3", help="Study TGPA graphs with these exponents.")
+    ] = None,
+    graphs: Annotated[int | None, Option(help="Parent graphs to draw.")] = None,
+    n: Annotated[int | None, Option("-n", "--nodes", help="Nodes in each.")] = None,
+    samplers: Annotated[str | None, Option(metavar="A,B", help="Unset: the paper's three.")] = None,
+    fractions: Annotated[str | None, Option(metavar="0.1,0.3", help="Unset: 0.1 to 0.9.")] = None,
+    repeats: Annotated[int | None, Option(help="Samples in each cell. Unset: 50.")] = None,
+    replicates: Annotated[int | None, Option(help="Most replicates a test. Unset: 2500.")] = None,
+    burn: Annotated[float | None, Option(help="The forest fire's chance. Unset: 0.7.")] = None,
+    controls: Annotated[bool, Option(help="Add Erdős-Rényi and Watts-Strogatz graphs.")] = True,
+    screen: Annotated[bool, Option(help="Redraw a model's graph until it passes.")] = True,
+    output: Annotated[
+        Path | None,
+        Option("-o", "--output", metavar="FOLDER", help="Save here as it goes, and resume."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
+    ] = None,
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+) -> None:
+    """Test whether samples keep a power law, for a preset or your network.
+
+    In place of FILE, a preset's name will do.
+    """
+    tg.get_backend(backend or "scipy")  # trials run on arrays, so a name is only checked
+    result = tg.sampling_study(
+        _subject(source, preset, exponents),
+        graphs=graphs,
+        n=n,
+        samplers=None if samplers is None else samplers.replace("-", "_").split(","),
+        fractions=None if fractions is None else _numbers("--fractions", fractions),
+        repeats=repeats,
+        replicates=replicates,
+        burn=burn,
+        controls=controls,
+        screen=screen,
+        folder=output,
+        scheduler=scheduler,
+        log=note,
+        rng=seed,
+    )
+    if output is not None:
+        _export(result, output)
+    emit(result, as_json)
+
+
+def _subject(source: Source | None, preset: str | None, exponents: str | None) -> object:
+    if [source, preset, exponents].count(None) != 2:
+        raise InputError(f"give one of a FILE, --exponents and --preset ({', '.join(_PRESETS)})")
+    if exponents is not None:
+        return [tg.TGPA.from_exponent(beta) for beta in _numbers("--exponents", exponents)]
+    if source is None:
+        return preset
+    named = str(source.path) in _PRESETS and not source.path.is_file()
+    return str(source.path) if named else source.read()
+
+
+def _numbers(option: str, text: str) -> list[float]:
+    try:
+        return [float(word) for word in text.split(",")]
+    except ValueError:
+        raise InputError(f"{option} takes numbers separated by commas, not {text!r}") from None
+
+
+def _export(result: tg.Study, folder: Path) -> None:
+    from tgpa_backends.reporting.study_plots import MEASURES, save_study_plot
+
+    tables = {"trials": result.trials, "parents": result.parents, "summary": result.summary()}
+    for name, table in tables.items():
+        with replacing(folder / f"{name}.csv") as temporary:
+            table.to_csv(temporary, index=False)
+    for measure in MEASURES if len(result.trials) else ():
+        save_study_plot(result, folder / f"{measure}.png", measure)
+    note(f"wrote the tables and plots to {folder}")

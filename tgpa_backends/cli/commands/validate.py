@@ -1,0 +1,45 @@
+"""``tgpa validate``"""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+import tgpa_backends as tg
+from tgpa_backends.cli.options import (
+    Json,
+    Latex,
+    Markdown,
+    SeedOption,
+    choose_style,
+    emit,
+    settle_seed,
+)
+from tgpa_backends.cli.source import Source, with_source
+
+
+@with_source
+def validate(
+    source: Source | None,
+    backends: Annotated[
+        list[str] | None,
+        Option("--backend", metavar="NAME", help="Check only these; repeat the option."),
+    ] = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+    markdown: Markdown = False,
+    latex: Latex = False,
+) -> None:
+    """Check that the libraries agree, on your network or in general.
+
+    Without FILE it runs the conformance suite. The exit status is 1 if they disagree.
+    """
+    style = choose_style(json=as_json, markdown=markdown, latex=latex)
+    if source is None:
+        result = tg.validate(backends=backends, rng=settle_seed(seed))
+    else:
+        result = tg.validate(source.read(), backends=backends)
+    emit(result, as_json, style)
+    if not result.passed:
+        raise Exit(1)

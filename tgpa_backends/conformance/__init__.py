@@ -1,0 +1,1 @@
+"""The checks behind both the test suite and ``tgpa validate``."""

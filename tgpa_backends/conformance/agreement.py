@@ -1,0 +1,178 @@
+"""A user's graph through every library, as a table for a referee."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tgpa_backends.conformance.outcome import Validation
+from tgpa_backends.errors import LimitError
+from tgpa_backends.measures.clustering import Clustering, clustering
+from tgpa_backends.measures.connectivity import Components, components, core_numbers
+from tgpa_backends.measures.degrees import assortativity
+from tgpa_backends.measures.distances import Distances, quick_distances
+from tgpa_backends.progress import track
+from tgpa_backends.registry import Backend
+from tgpa_backends.subject import Subject
+from tgpa_backends.tables import Table, show
+from tgpa_backends.tails import fit_power_law
+
+_DISTANCE_COST = 2.5e9  # every library pays it, so it is half of what `describe` allows
+_BARE_CALL_PATHS = 2e9  # the bare clustering calls walk every two-edge path
+_CAUSES = {"loops": "loops", "repeats": "repeated edges", "direction": "direction"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """`agrees` also needs the arrays behind the number to be equal, node by node."""
+
+    measure: str
+    values: dict[str, float | None]
+    difference: float
+    independent: bool
+    agrees: bool
+
+
+@dataclass(frozen=True)
+class Agreement(Validation):
+    """A value is None where a library would take too long. `bare_calls` are sentences."""
+
+    edge_hash: str
+    distance_sources: int | None
+    rows: list[Row] = field(repr=False)
+    bare_calls: list[str] = field(repr=False)
+
+    @property
+    def passed(self) -> bool:
+        return all(row.agrees for row in self.rows)
+
+    def table(self) -> Table:
+        rows = [
+            [
+                row.measure,
+                *("too slow" if value is None else value for value in row.values.values()),
+                *["missing"] * len(self.missing),
+                row.difference if row.agrees else f"{show(row.difference)} DIFFERS",
+                "independent" if row.independent else "shared",
+            ]
+            for row in self.rows
+        ]
+        notes = [
+            'Measures of the simple undirected graph. "Independent" rows come from each '
+            'library\'s own algorithms, compared node by node; "shared" rows pass those through '
+            f"the same code. Edge hash: {self.edge_hash}."
+        ]
+        if self.distance_sources:
+            notes.append(f"Distances are estimates, from the same {self.distance_sources} sources.")
+        title = "The libraries agree" if self.passed else "The libraries DISAGREE"
+        columns = ["measure", *self.versions, *self.missing, "difference", "code"]
+        return Table(title, columns, rows, [*notes, *self._libraries(), *self.bare_calls])
+
+
+class _Measured(Subject):
+    @cached_property
+    def clustering(self) -> Clustering:
+        return clustering(self)
+
+    @cached_property
+    def parts(self) -> Components:
+        return components(self)
+
+    @cached_property
+    def hops(self) -> Distances:
+        # The cost of a plain search from every node, so that all backends make the same choice.
+        exact = self.n * (self.n + self.degrees.sum() / 2) <= _DISTANCE_COST
+        return quick_distances(self, rng=0, exact=exact)
+
+
+def _largest(values: Any) -> tuple[float, Any]:
+    return int(values.max(initial=0)), values
+
+
+# Each gives a number, and the array behind it.
+_INDEPENDENT: dict[str, Callable[[_Measured], tuple[float, Any]]] = {
+    "nodes": lambda g: (g.n, None),
+    "edges": lambda g: (int(g.degrees.sum()) // 2, None),
+    "largest degree": lambda g: _largest(g.degrees),
+    "triangles": lambda g: (g.clustering.cliques, g.triangles),
+    "global clustering": lambda g: (g.clustering.global_coefficient, None),
+    "mean local clustering": lambda g: (g.clustering.mean_local, None),
+    "components": lambda g: (g.parts.count, g.parts.labels),
+    "largest component": lambda g: (g.parts.largest, None),
+    "degeneracy": lambda g: _largest(core_numbers(g)),
+    "mean distance": lambda g: (g.hops.mean, g.hops.counts),
+    "diameter": lambda g: (g.hops.diameter, None),
+}
+_SHARED: dict[str, Callable[[_Measured], tuple[float, Any]]] = {
+    "order 3, global": lambda g: (clustering(g, 3).global_coefficient, None),
+    "assortativity": lambda g: (assortativity(g), None),
+    "degree exponent": lambda g: (fit_power_law(g.degrees, discrete=True).alpha, None),
+}
+
+
+def check_graph(
+    subject: Subject, backends: Sequence[Backend], missing: dict[str, str]
+) -> Agreement:
+    measures = _INDEPENDENT | _SHARED
+    found: dict[str, dict[str, Any]] = {name: {} for name in measures}
+    remarks: list[str] = []
+    sources = None
+    with track("Cross-checking the libraries", len(backends) * len(measures)) as advance:
+        for backend in backends:
+            # Each library gets the graph as it came, and has to simplify it too.
+            own = backend is subject.owner
+            graph = _Measured(
+                subject.graph if own else backend.from_edges(subject.structure), backend
+            )
+            for name, measure in measures.items():
+                try:
+                    found[name][backend.name] = measure(graph)
+                except LimitError:
+                    found[name][backend.name] = None
+                advance(1)
+            sources = graph.hops.sources
+            ours = {name: each[backend.name] for name, each in found.items()}
+            remarks += _bare_calls(graph, ours)
+    rows = [_row(name, found[name], name in _INDEPENDENT) for name in measures]
+    versions = {backend.name: backend.version for backend in backends}
+    return Agreement(versions, missing, subject.structure.digest(), sources, rows, remarks)
+
+
+def _row(measure: str, found: dict[str, Any], independent: bool) -> Row:
+    answers = [answer for answer in found.values() if answer]
+    numbers = np.array([number for number, _ in answers])
+    undefined = np.isnan(numbers).all()
+    difference = 0 if undefined else np.ptp(numbers).item()
+    agrees = difference == 0 and all(np.array_equal(a[1], answers[0][1]) for a in answers)
+    values = {name: answer and answer[0] for name, answer in found.items()}
+    return Row(measure, values, difference, independent, agrees)
+
+
+def _bare_calls(graph: _Measured, ours: dict[str, Any]) -> Iterator[str]:
+    edges = graph.structure
+    repeats = len(edges) - edges.loops - graph.adjacency.edge_count
+    present = {"loops": edges.loops, "repeats": repeats, "direction": edges.directed}
+    slow = np.square(np.bincount(edges.ends.ravel()), dtype=float).sum() > _BARE_CALL_PATHS
+    for call in graph.backend.bare_calls(graph.graph) if len(edges) else ():
+        causes = [_CAUSES[cause] for cause in call.minds if present[cause]]
+        if not (causes or call.convention) or not ours[call.measure]:
+            continue
+        why = [f"does not set aside {' or '.join(causes)}"] if causes else []
+        why += [call.convention] if call.convention else []
+        if slow and "clustering" in call.measure:
+            outcome = "would be slow and may differ"
+        else:
+            try:
+                value, defined = call.run(), ours[call.measure][0]
+            except Exception:  # each library has its own way to refuse
+                outcome = "raises an error"
+            else:
+                if math.isclose(value, defined, abs_tol=1e-9) or np.isnan([value, defined]).all():
+                    continue
+                outcome = f"gives {value:,.7g} in place of {defined:,.7g}"
+        yield f"{graph.backend.name}'s bare {call.name} {outcome}: it {', and '.join(why)}."

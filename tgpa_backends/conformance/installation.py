@@ -1,0 +1,138 @@
+"""The whole suite, on the backends that are installed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tgpa_backends.conformance import brute_force, engines, exact, outside
+from tgpa_backends.conformance.ensembles import FALSE_ALARM_RATE, GRAPHS, NODES, Contrast, threshold
+from tgpa_backends.conformance.outcome import Validation
+from tgpa_backends.models.generation import draw_simple, generate
+from tgpa_backends.progress import track
+from tgpa_backends.registry import Backend, backend_names
+from tgpa_backends.sampling.stepwise import PAPER_METHODS
+from tgpa_backends.tables import Table
+from tgpa_backends.tails import fit_power_law
+from tgpa_backends.threads import single_threaded
+
+_EXPONENT_TOLERANCE = 1e-4  # the other side is a numerical optimiser
+
+
+@dataclass(frozen=True)
+class ExactCheck:
+    name: str
+    backend: str
+    failure: str | None
+
+
+@dataclass(frozen=True)
+class InstallationCheck(Validation):
+    """Exact checks, and statistical ones that share one false-alarm rate of 0.1%."""
+
+    seed: int
+    exact: list[ExactCheck] = field(repr=False)
+    statistical: list[Contrast] = field(repr=False)
+
+    @property
+    def alarms(self) -> list[Contrast]:
+        """The statistical tests that failed."""
+        return [test for test in self.statistical if test.pvalue < threshold(len(self.statistical))]
+
+    @property
+    def passed(self) -> bool:
+        return not self.alarms and not any(check.failure for check in self.exact)
+
+    def table(self) -> Table:
+        rows: list[list[object]] = []
+        for name in dict.fromkeys(check.name for check in self.exact):
+            checks = [check for check in self.exact if check.name == name]
+            result = "FAILED" if any(check.failure for check in checks) else "ok"
+            rows.append([name, len(checks), "exact", "", result])
+        for process in dict.fromkeys(test.process for test in self.statistical):
+            tests = [test for test in self.statistical if test.process == process]
+            least, most = min(t.pvalue for t in tests), max(abs(t.effect) for t in tests)
+            result = "FAILED" if any(test.process == process for test in self.alarms) else "ok"
+            rows.append([process, len(tests), f"{least:.2g}", f"{most:.2f}", result])
+        notes = [
+            *(f"{c.backend}, {c.name}: {c.failure:.300}" for c in self.exact if c.failure),
+            *(
+                f"{t.process}, {t.sides}, {t.statistic}: effect {t.effect:.2f}, p = {t.pvalue:.1g}"
+                for t in self.alarms
+            ),
+            f"Each statistical test compares {GRAPHS} graphs of up to {NODES} nodes a side, and "
+            f"fails under p = {threshold(len(self.statistical)):.1e}, so that sound backends raise "
+            f"any alarm at most {FALSE_ALARM_RATE:.1%} of the time. Effects are in standard "
+            f"deviations. Seed: {self.seed}.",
+            *self._libraries(),
+        ]
+        title = "The backends agree" if self.passed else "The backends DISAGREE"
+        return Table(title, ("check", "tests", "least p", "largest effect", "result"), rows, notes)
+
+
+def check_installation(
+    backends: Sequence[Backend], missing: dict[str, str], seed: int
+) -> InstallationCheck:
+    rng = np.random.default_rng([seed, 0])
+    registered = [backend.name for backend in backends if backend.name in backend_names()]
+    parts: list[tuple[Any, object]] = [(engines.growth, model) for model in engines.GROWTH_MODELS]
+    parts += [(engines.sampling, method) for method in PAPER_METHODS]
+    checks: list[ExactCheck] = []
+    tests: list[Contrast] = []
+    with (
+        ThreadPoolExecutor(1) as beside,
+        single_threaded(),
+        track("Validating", len(backends) + len(parts) + 1) as advance,
+    ):
+        answers = beside.submit(outside.ask_libraries, registered, seed)
+        sound = []
+        for backend in backends:
+            found = list(exact_checks(backend, rng))
+            checks += found
+            if not any(check.failure for check in found):  # or its ensembles would mean nothing
+                sound.append(backend)
+            advance(1)
+        for part, process in parts:
+            tests += part(process, sound, rng)
+            advance(1)
+        try:
+            tests += outside.generators(answers.result(), rng)
+            checks += _exponent_checks(answers.result(), seed)
+        except RuntimeError as error:
+            checks.append(ExactCheck("own generators", ", ".join(registered), str(error)))
+    versions = {backend.name: backend.version for backend in backends}
+    return InstallationCheck(versions, missing, seed, checks, tests)
+
+
+def exact_checks(backend: Backend, rng: np.random.Generator) -> Iterator[ExactCheck]:
+    first_failure: dict[str, str] = {}
+    for label, edges in exact.awkward_graphs(rng):
+        for name, failure in exact.failures(backend, edges).items():
+            first_failure.setdefault(name, f"on {label}: {failure}")
+    for name in exact.CHECKS:
+        yield ExactCheck(name, backend.name, first_failure.get(name))
+    if not first_failure:
+        seed = int(rng.integers(2**32))
+        differing = [
+            repr(model)
+            for model in (*engines.GROWTH_MODELS, *outside.CLASSIC_MODELS.values())
+            if backend.to_edges(generate(model, NODES, backend=backend, rng=seed)).digest()
+            != draw_simple(model, NODES, np.random.default_rng(seed)).edges().digest()
+        ]
+        yield ExactCheck("one seed, one graph", backend.name, ", ".join(differing) or None)
+
+
+def _exponent_checks(answers: dict[str, Any], seed: int) -> Iterator[ExactCheck]:
+    values = outside.heavy_tail(seed)
+    ours = fit_power_law(values, discrete=True, xmin=outside.XMIN).alpha
+    theirs = {name: answer["exponent"] for name, answer in answers.items()}
+    for name, alpha in (
+        theirs | {"brute force": brute_force.exponent(values, outside.XMIN)}
+    ).items():
+        if alpha is not None:
+            close = abs(alpha - ours) < _EXPONENT_TOLERANCE
+            yield ExactCheck("power-law fit", name, None if close else f"{alpha}, not {ours}")

@@ -1,0 +1,72 @@
+"""Our classic models and power-law fit, against the libraries' own.
+
+Those draw on global random state that no library lets us read back. So they run in a child
+process, ``python -m tgpa_backends.conformance.outside SEED BACKEND...``, which prints JSON.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tgpa_backends.arrays import Ints
+from tgpa_backends.conformance.ensembles import GRAPHS, NODES, Contrast, contrast, ensemble
+from tgpa_backends.models.attachment import BarabasiAlbert
+from tgpa_backends.models.base import Model, Request
+from tgpa_backends.models.generation import draw_simple
+from tgpa_backends.models.static import Configuration, ErdosRenyi, WattsStrogatz
+from tgpa_backends.models.tgpa import TGPA
+from tgpa_backends.registry import get_backend
+from tgpa_backends.threads import single_threaded
+
+CLASSIC_MODELS: dict[str, Model] = {
+    "gnp": ErdosRenyi(p=0.04),
+    "gnm": ErdosRenyi(edges=200),
+    "barabasi_albert": BarabasiAlbert(3),
+    "watts_strogatz": WattsStrogatz(6, 0.2),
+    "configuration": Configuration([20, 15, 10, 9] + [5] * 16 + [2] * 50 + [1] * 30),
+}
+XMIN = 4
+
+
+def heavy_tail(seed: int) -> Ints:
+    return draw_simple(TGPA.from_exponent(2.5), 5000, np.random.default_rng(seed)).degrees
+
+
+def ask_libraries(names: Sequence[str], seed: int) -> dict[str, Any]:
+    """By backend: its "exponent" for `heavy_tail`, and an ensemble for each model that it has."""
+    command = [sys.executable, "-P", "-m", __name__, str(seed), *names]
+    child = subprocess.run(command, capture_output=True, text=True, check=False)
+    if child.returncode:
+        raise RuntimeError(f"a library's own generator failed: {child.stderr[-500:]}")
+    answers: dict[str, Any] = json.loads(child.stdout.splitlines()[-1])
+    return answers
+
+
+def generators(answers: dict[str, Any], rng: np.random.Generator) -> Iterator[Contrast]:
+    for key, model in CLASSIC_MODELS.items():
+        ours = ensemble(model.draw(Request(NODES), None, rng) for _ in range(GRAPHS))
+        for name, answer in answers.items():
+            if key in answer:
+                yield from contrast(repr(model), {"kernel": ours, f"{name}'s own": answer[key]})
+
+
+def _answer(name: str, seed: int) -> dict[str, Any]:
+    backend, rng = get_backend(name), np.random.default_rng([seed, *name.encode()])
+    answer: dict[str, Any] = {
+        "exponent": backend.reference_exponent(heavy_tail(seed).tolist(), XMIN)
+    }
+    for key, model in CLASSIC_MODELS.items():
+        seeds = rng.integers(2**31, size=GRAPHS).tolist()
+        graphs = [backend.reference_graph(key, each, n=NODES, **vars(model)) for each in seeds]
+        if graphs[0] is not None:
+            answer[key] = ensemble(map(backend.to_edges, graphs))
+    return answer
+
+
+if __name__ == "__main__":
+    with single_threaded():
+        print(json.dumps({name: _answer(name, int(sys.argv[1])) for name in sys.argv[2:]}))

@@ -1,0 +1,120 @@
+"""Which nodes a sampler takes. Each kernel marks `wanted` of them in `seen`.
+
+`order` starts as all nodes and is shuffled only as far as it is read, to restart at a uniform
+unseen node.
+"""
+
+import numpy as np
+
+from tgpa_backends.arrays import Mask, Nodes, Words
+from tgpa_backends.kernels.jit import helper, kernel
+from tgpa_backends.kernels.random import below, draw_into_place, uniform
+
+
+@helper
+def _restart(order: Nodes, read: int, seen: Mask, state: Words) -> int:
+    """The place in `order`, from `read` on, that now holds a uniform unseen node."""
+    while seen[draw_into_place(state, order, read, len(order))]:
+        read += 1
+    return read
+
+
+@kernel
+def uniform_nodes(order: Nodes, seen: Mask, wanted: int, state: Words) -> None:
+    read = 0
+    for _ in range(wanted):
+        read = _restart(order, read, seen, state)
+        seen[order[read]] = True
+        read += 1
+
+
+@kernel
+def fire(
+    indptr: Nodes, indices: Nodes, order: Nodes, seen: Mask, wanted: int, state: Words, burn: float
+) -> None:
+    """At ``burn = 1`` this is breadth-first search."""
+    queue = np.empty(len(seen) + 1, np.int32)
+    done = size = read = 0
+    while size < wanted:
+        caught = size
+        if done == size:
+            read = _restart(order, read, seen, state)
+            queue[caught] = order[read]
+            caught += 1
+            read += 1
+        else:
+            for v in indices[indptr[queue[done]] : indptr[queue[done] + 1]]:
+                queue[caught] = v
+                caught += (not seen[v]) & (uniform(state) < burn)
+            done += 1
+        while size < min(caught, wanted):
+            seen[draw_into_place(state, queue, size, caught)] = True
+            size += 1
+
+
+@kernel
+def depth_first(
+    indptr: Nodes, indices: Nodes, order: Nodes, seen: Mask, wanted: int, state: Words
+) -> None:
+    neighbors = indices.copy()  # each list is shuffled as it is read
+    unread, stop = np.empty(wanted, np.int32), np.empty(wanted, np.int32)
+    depth = read = 0
+    while wanted:
+        if depth == 0:
+            read = _restart(order, read, seen, state)
+            v = order[read]
+            read += 1
+        elif unread[depth - 1] == stop[depth - 1]:
+            depth -= 1
+            continue
+        else:
+            v = draw_into_place(state, neighbors, unread[depth - 1], stop[depth - 1])
+            unread[depth - 1] += 1
+        if not seen[v]:
+            seen[v] = True
+            wanted -= 1
+            unread[depth], stop[depth] = indptr[v], indptr[v + 1]
+            depth += 1
+
+
+@kernel
+def walk(
+    indptr: Nodes,
+    indices: Nodes,
+    order: Nodes,
+    seen: Mask,
+    wanted: int,
+    state: Words,
+    metropolis: bool,
+    patience: int,
+) -> None:
+    """A walk that jumps after `patience` steps without a new node."""
+    u = degree = read = idle = 0
+    while wanted:
+        if degree == 0 or idle == patience:
+            read = _restart(order, read, seen, state)
+            u = order[read]
+            read += 1
+        else:
+            v = indices[indptr[u] + below(state, degree)]
+            if not metropolis or uniform(state) * (indptr[v + 1] - indptr[v]) < degree:
+                u = v
+        degree = indptr[u + 1] - indptr[u]
+        idle = idle + 1 if seen[u] else 0
+        wanted -= not seen[u]
+        seen[u] = True
+
+
+@kernel
+def uniform_edges(
+    ends: Nodes, order: Nodes, seen: Mask, wanted: int, state: Words
+) -> tuple[int, int]:
+    """Here `order` holds edges. Returns how many were taken, and the nodes still wanted."""
+    taken = 0
+    while wanted > 0 and taken < len(ends):
+        edge = draw_into_place(state, order, taken, len(ends))
+        taken += 1
+        for side in range(2):
+            wanted -= not seen[ends[edge, side]]
+            seen[ends[edge, side]] = True
+    return taken, max(wanted, 0)

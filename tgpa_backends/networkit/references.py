@@ -1,0 +1,68 @@
+"""NetworKit's own generators and everyday calls, as references for conformance."""
+
+from typing import Any
+
+import networkit as nk
+
+from tgpa_backends.protocol import BareCall
+
+
+def generate(model: str, seed: int, n: int, **given: Any) -> nk.Graph | None:
+    nk.setNumberOfThreads(1)  # its output for a seed changes with the thread count
+    nk.setSeed(seed, False)
+    generators = nk.generators
+    match model:
+        case "gnp":
+            return generators.ErdosRenyiGenerator(n, given["p"]).generate()
+        case "barabasi_albert":
+            clique = generators.ErdosRenyiGenerator(given["m"] + 1, 1.0).generate()
+            return generators.BarabasiAlbertGenerator(given["m"], n, clique).generate()
+        case "watts_strogatz":
+            return generators.WattsStrogatzGenerator(n, given["k"] // 2, given["p"]).generate()
+        case "configuration":
+            return generators.EdgeSwitchingMarkovChainGenerator(given["degrees"]).generate()
+    return None
+
+
+def bare_calls(graph: nk.Graph) -> list[BareCall]:
+    def assortativity() -> float:
+        degrees = nk.centrality.DegreeCentrality(graph).run().scores()
+        return float(nk.correlation.Assortativity(graph, degrees).run().getCoefficient())
+
+    everything = "loops", "repeats", "direction"
+    clustering = nk.globals.ClusteringCoefficient
+    return [
+        BareCall("edges", "numberOfEdges", graph.numberOfEdges, everything),
+        BareCall("largest degree", "maxDegree", lambda: nk.graphtools.maxDegree(graph), everything),
+        BareCall(
+            "degeneracy",
+            "CoreDecomposition",
+            lambda: nk.centrality.CoreDecomposition(graph).run().maxCoreNumber(),
+            everything,
+        ),
+        BareCall(
+            "assortativity",
+            "Assortativity",
+            assortativity,
+            convention="takes each edge one way round, so depends on how nodes are numbered",
+        ),
+        BareCall(
+            "components",
+            "ConnectedComponents",
+            lambda: nk.components.ConnectedComponents(graph).run().numberOfComponents(),
+            ("direction",),
+        ),
+        BareCall(
+            "global clustering",
+            "exactGlobal",
+            lambda: clustering.exactGlobal(graph),
+            everything,
+        ),
+        BareCall(
+            "mean local clustering",
+            "sequentialAvgLocal",
+            lambda: clustering.sequentialAvgLocal(graph),
+            everything,
+            "leaves out nodes of degree under 2",
+        ),
+    ]

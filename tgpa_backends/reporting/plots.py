@@ -1,0 +1,103 @@
+"""Plots of a graph's measures. Each takes matplotlib axes, or makes some, and returns them."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from tgpa_backends.analysis.comparison import Comparison
+from tgpa_backends.errors import LimitError
+from tgpa_backends.measures.clustering import Clustering
+from tgpa_backends.measures.connectivity import Components
+from tgpa_backends.measures.distances import Distances
+from tgpa_backends.reporting.canvas import axes, log_axis
+from tgpa_backends.subject import Subject
+
+MAX_DRAWN_NODES = 1000
+MAX_DRAWN_EDGES = 20_000
+_INK = "#0072b2"
+
+
+def plot_distances(distances: Distances, ax: Axes | None = None) -> Axes:
+    """The share of connected pairs at each number of hops."""
+    ax, counts = axes(ax), distances.counts[1:]
+    estimate = "" if distances.exact else f" (estimate from {distances.sources} sources)"
+    ax.set(title=f"Distances{estimate}", xlabel="Hops", ylabel="Share of connected pairs")
+    if not counts.any():
+        return _nothing(ax, "No two nodes are connected")
+    ax.stairs(counts / counts.sum(), np.arange(len(counts) + 1) + 0.5, fill=True, color=_INK)
+    ax.axvline(distances.mean, color="black", linestyle="--", label=f"mean {distances.mean:.3g}")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(frameon=False)
+    return ax
+
+
+def plot_clustering(clustering: Clustering, ax: Axes | None = None) -> Axes:
+    """The mean local coefficient of the nodes of each degree that can have a wedge."""
+    ax, (degrees, means) = axes(ax), clustering.by_degree()
+    order = "" if clustering.order == 2 else f" of order {clustering.order}"
+    ax.set(title=f"Clustering{order} by degree", xlabel="Degree", ylabel="Mean local clustering")
+    if not means.any():
+        return _nothing(ax, "No wedge is closed")
+    wedged = degrees >= clustering.order
+    ax.plot(degrees[wedged], means[wedged], "o", color=_INK, markersize=4, clip_on=False)
+    log_axis(ax, "x")
+    ax.set_ylim(bottom=0)
+    return ax
+
+
+def plot_components(components: Components, ax: Axes | None = None) -> Axes:
+    """How many components there are of each size."""
+    ax = axes(ax)
+    ax.set(title="Component sizes", xlabel="Nodes in the component", ylabel="Components")
+    if not components.count:
+        return _nothing(ax, "No nodes")
+    sizes, counts = np.unique(components.sizes, return_counts=True)
+    ax.vlines(sizes, 0.5, counts, color="0.8", linewidth=1)
+    ax.plot(sizes, counts, "o", color=_INK, markersize=5)
+    ax.set(xlim=(0.7, 2 * sizes[-1]), ylim=(0.5, 2 * counts.max()))
+    log_axis(ax, "x")
+    log_axis(ax, "y")
+    return ax
+
+
+def plot_comparison(comparison: Comparison, ax: Axes | None = None) -> Axes:
+    """The models by mean rank on the held-out statistics, with TGPA's forms picked out."""
+    ax, names = axes(ax), list(comparison.ranks)
+    colors = ["#d5301c" if name.endswith("tgpa") else "0.6" for name in names]
+    ax.bar_label(
+        ax.barh(names, list(comparison.ranks.values()), color=colors), fmt="%.1f", padding=3
+    )
+    ax.invert_yaxis()
+    ax.set(title="Models on held-out statistics", xlabel="Mean rank (lower is closer)")
+    ax.margins(x=0.1)
+    return ax
+
+
+def plot_graph(graph: object, ax: Axes | None = None) -> Axes:
+    """Draw the simple graph, of at most 1,000 nodes and 20,000 edges. Area shows degree."""
+    from tgpa_backends.igraph.layout import positions
+
+    subject = Subject.of(graph)
+    if subject.n > MAX_DRAWN_NODES or subject.adjacency.edge_count > MAX_DRAWN_EDGES:
+        raise LimitError(
+            f"a drawing is legible only up to {MAX_DRAWN_NODES:,} nodes and {MAX_DRAWN_EDGES:,} edges"
+        )
+    ax, simple = axes(ax), subject.adjacency
+    points, degrees = positions(simple), simple.degrees + 1
+    width = min(0.8, 15 / np.sqrt(simple.edge_count + 1))
+    ax.add_collection(
+        LineCollection(list(points[simple.edges().ends]), color="0.6", linewidth=width)
+    )
+    area = np.clip(1200 * degrees / max(degrees.sum(), 1), 3, 120)
+    ax.scatter(*points.T, s=area, color=_INK, edgecolors="white", linewidths=0.3, zorder=2)
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.set_axis_off()
+    return ax
+
+
+def _nothing(ax: Axes, why: str) -> Axes:
+    ax.text(0.5, 0.5, why, transform=ax.transAxes, ha="center", color="0.35")
+    ax.set(xticks=[], yticks=[])
+    return ax

@@ -1,0 +1,97 @@
+"""Violin plots of a sampling study, after the paper's Figures 2 and 3."""
+
+import os
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from tgpa_backends.analysis.study.outcome import Study
+from tgpa_backends.checks import one_of
+from tgpa_backends.errors import InputError
+from tgpa_backends.reporting.canvas import axes, save
+
+_TESTS = {
+    "degrees": ("degrees", "#d5301c"),
+    "spectrum": ("absolute eigenvalues", "#0072b2"),
+    "positive": ("positive eigenvalues", "#009e73"),
+}
+MEASURES = {
+    "plausible": "Samples with p ≥ 0.1",
+    "supported": "Samples that our verdict supports",
+    "drift": "Exponent less the parent's",
+}
+
+
+def plot_study(
+    study: Study,
+    ax: Axes | None = None,
+    *,
+    sampler: str | None = None,
+    family: str | None = None,
+    measure: str = "plausible",
+) -> Axes:
+    """Violins of one `measure` for one sampler and family; the first of each by default.
+
+    `measure` is "plausible", "supported" or "drift". A violin of shares has a value for each
+    graph. A bar marks the median, and a dot the mean.
+    """
+    trials = study.trials
+    if trials.empty:
+        raise InputError("the study has no trials to plot")
+    sampler, family = sampler or trials["sampler"].iloc[0], family or trials["family"].iloc[0]
+    one_of("measure", measure, MEASURES)
+    one_of("sampler", sampler, trials["sampler"].unique())
+    one_of("family", family, trials["family"].unique())
+    trials, ax = trials[(trials["sampler"] == sampler) & (trials["family"] == family)], axes(ax)
+    fractions = sorted(trials["fraction"].unique())
+    for offset, (test, (_, color)) in enumerate(_TESTS.items(), -1):
+        for place, fraction in enumerate(fractions):
+            cell = trials[trials["fraction"] == fraction]
+            values = cell[f"{test}_{measure}"].dropna()
+            if measure != "drift":
+                values = values.groupby(cell["graph"]).mean()
+            _violin(ax, values.to_numpy(float), place + 0.28 * offset, color)
+    ax.set_xticks(range(len(fractions)), [f"{fraction:g}" for fraction in fractions])
+    ax.set(title=f"{family}, {sampler}".replace("_", " "), xlabel="Fraction of nodes sampled")
+    ax.set_ylabel(MEASURES[measure])
+    if measure == "drift":
+        ax.axhline(0, color="0.8", linewidth=0.8, zorder=0)
+        ax.set_yscale("symlog", linthresh=1)
+        ax.yaxis.set_major_formatter("{x:g}")
+    else:
+        ax.set_ylim(-0.05, 1.05)
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+    handles = [Patch(color=color, alpha=0.6, label=label) for label, color in _TESTS.values()]
+    ax.legend(handles=handles, fontsize="small")
+    return ax
+
+
+def _violin(ax: Axes, values: np.ndarray, place: float, color: str) -> None:
+    if not len(values):
+        return
+    if np.ptp(values) > 1e-9:
+        (body,) = ax.violinplot(values, [place], widths=0.26, showextrema=False)["bodies"]  # type: ignore[misc]
+        body.set(facecolor=color, alpha=0.35)
+    ax.hlines(np.median(values), place - 0.12, place + 0.12, color=color)
+    ax.plot(place, values.mean(), "o", color=color, markersize=3)
+
+
+def save_study_plot(study: Study, path: str | os.PathLike[str], measure: str) -> None:
+    """A grid of `plot_study`: a row for each sampler and a column for each family."""
+    samplers, families = (study.trials[name].unique() for name in ("sampler", "family"))
+    width = max(3.6, 0.75 * study.trials["fraction"].nunique())
+    figure = Figure((width * len(families), 2.7 * len(samplers) + 0.5), layout="constrained")
+    grid = figure.subplots(len(samplers), len(families), sharey=measure != "drift", squeeze=False)
+    for (row, column), ax in np.ndenumerate(grid):
+        cell = {"sampler": samplers[row], "family": families[column]}
+        if (study.trials[list(cell)] == list(cell.values())).all(axis=1).any():
+            legend = plot_study(study, ax, measure=measure, **cell).get_legend()
+            legend.remove()
+        ax.set_ylabel("")
+    figure.supylabel(MEASURES[measure])
+    labels = [label for label, _ in _TESTS.values()]
+    figure.legend(legend.legend_handles, labels, loc="outside upper center", ncols=3, frameon=False)
+    save(figure, path)

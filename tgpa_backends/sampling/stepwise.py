@@ -1,0 +1,71 @@
+"""The paper's three samplers as literal crawls over a library's own neighbour lists."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from tgpa_backends.arrays import Mask, Nodes
+from tgpa_backends.errors import InputError, LimitError
+from tgpa_backends.subject import Subject
+
+PAPER_METHODS = ("forest_fire", "depth_first", "random_edge")
+MAX_NODES = 50_000
+
+
+class Crawler:
+    """Each method yields nodes in the order it takes them, for as long as it is asked."""
+
+    def __init__(self, subject: Subject, burn: float, rng: np.random.Generator) -> None:
+        if subject.n > MAX_NODES:
+            raise LimitError(f"the stepwise engine stops at {MAX_NODES:,} nodes; use the bulk one")
+        self.subject, self.burn, self.rng = subject, burn, rng
+        self.seen: Mask = np.zeros(subject.n, bool)
+        self.edges: list[tuple[int, int]] = []
+
+    def run(self, method: str, wanted: int) -> tuple[Mask, Nodes | None]:
+        if method not in PAPER_METHODS:
+            raise InputError(f"the stepwise engine follows {', '.join(PAPER_METHODS)} only")
+        for nodes in getattr(self, method)():
+            wanted -= np.count_nonzero(~self.seen[nodes])
+            self.seen[nodes] = True
+            if wanted <= 0:
+                break
+        taken = np.array(self.edges, np.int32).reshape(-1, 2)
+        return self.seen, taken if method == "random_edge" else None
+
+    def neighbors(self, u: int) -> list[int]:
+        found = sorted(self.subject.backend.neighbors(self.subject.simple, u))
+        self.rng.shuffle(found)
+        return found
+
+    def restarts(self) -> Iterator[int]:
+        return (u for u in self.rng.permutation(self.subject.n).tolist() if not self.seen[u])
+
+    def forest_fire(self) -> Iterator[int]:
+        for spark in self.restarts():
+            yield spark
+            burning = deque([spark])
+            while burning:
+                for v in self.neighbors(burning.popleft()):
+                    if not self.seen[v] and self.rng.random() < self.burn:
+                        yield v
+                        burning.append(v)
+
+    def depth_first(self) -> Iterator[int]:
+        path = [self.restarts()]
+        while path:
+            v = next((v for v in path[-1] if not self.seen[v]), None)
+            if v is None:
+                path.pop()
+            else:
+                yield v
+                path.append(iter(self.neighbors(v)))
+
+    def random_edge(self) -> Iterator[int | list[int]]:
+        edges = [(u, v) for u in range(self.subject.n) for v in self.neighbors(u) if u < v]
+        self.rng.shuffle(edges)
+        for edge in edges:
+            self.edges.append(edge)
+            yield list(edge)
+        yield from self.restarts()
