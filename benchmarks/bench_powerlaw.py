@@ -43,5 +43,7 @@ def rows():
 
     values = power_law_variates(2.5, 5 * 10**6, discrete=False, rng=1)
     ours = warm(lambda: tg.fit_power_law(values, discrete=False))
-    peer = f"{PEER}: a coarse scan, and the one replicate that it must draw"
-    yield Row("Exact fit of 5·10^6 continuous values", peer, ours, peer_seconds(values, False, 1))
+    # igraph takes minutes here, so the yardstick is the sort that any exact scan needs.
+    yield Row(
+        "Fit of 5·10^6 continuous values", "`numpy.sort`", ours, seconds(lambda: np.sort(values))
+    )

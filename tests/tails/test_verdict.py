@@ -83,13 +83,13 @@ def degrees_of(model):
     return lambda rng: tg.degrees(tg.generate(model, 5000, backend="scipy", rng=rng))
 
 
-def supported_in_60(draw, discrete=True):
+def share_supported(draw, samples, discrete=True):
     rng = np.random.default_rng(20)
     tests = (
         tg.power_law_test(draw(rng), discrete=discrete, replicates=250, stop_early=True, rng=rng)
-        for _ in range(60)
+        for _ in range(samples)
     )
-    return sum(test.verdict == "supported" for test in tests)
+    return sum(test.verdict == "supported" for test in tests) / samples
 
 
 # At the rates in the docs, each of these fails by chance less than once in 100.
@@ -99,15 +99,15 @@ def test_true_power_laws_are_mostly_supported(alpha, discrete):
     def draw(rng):
         return power_law_variates(alpha, 5000, discrete=discrete, rng=rng)
 
-    assert supported_in_60(draw, discrete) >= 0.75 * 60
+    assert share_supported(draw, 80, discrete) >= 0.75
 
 
 @pytest.mark.parametrize("exponent", [2.5, 3])
 def test_tgpa_degrees_are_mostly_supported(exponent):
-    assert supported_in_60(degrees_of(tg.TGPA.from_exponent(exponent))) >= 0.65 * 60
+    assert share_supported(degrees_of(tg.TGPA.from_exponent(exponent)), 200) >= 0.65
 
 
 def test_light_tails_are_seldom_supported():
     models = [tg.ErdosRenyi(edges=5000), tg.ErdosRenyi(edges=25_000), tg.WattsStrogatz(4, 0.5)]
     for draw in [*map(degrees_of, models), lambda rng: rng.geometric(0.2, 5000)]:
-        assert supported_in_60(draw) <= 0.05 * 60
+        assert share_supported(draw, 60) <= 0.05

@@ -1,6 +1,5 @@
 """Is a graph scale-free? One power-law test for its degrees and one for its spectrum."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -27,7 +26,7 @@ from tgpa_backends.tails.values import EIGENVALUE_NOISE
 
 WHOLE_SPECTRUM_NODES = 8_000
 FIRST_K = 200
-_LANCZOS_WORK = 5e9  # the top k of n nodes cost about n·k²; this much takes under a minute
+_LANCZOS_WORK = 16_000_000  # nodes times k; this much takes about a minute
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ def _eigenvalues(subject: Subject, k: int | None, positive: bool) -> Floats:
     # A dense solver's cost is cubic, so several large components count as one larger still.
     if np.linalg.norm(np.asarray(components(subject).sizes, float), 3) <= WHOLE_SPECTRUM_NODES:
         return spectrum_of(subject)
-    largest_k = math.isqrt(int(_LANCZOS_WORK / subject.n))
+    largest_k = _LANCZOS_WORK // subject.n
     if largest_k < FIRST_K:
         raise LimitError(
             f"the top {FIRST_K} eigenvalues of {subject.n:,} nodes would take minutes; "
