@@ -40,3 +40,19 @@ class Row:
         missed = " MISSED" if self.target and ratio < self.target else ""
         cells = [self.work, self.peer, *(f"{t:.3g} {self.unit}" for t in (self.ours, self.theirs))]
         return f"| {' | '.join(cells)} | {ratio:.3g}x | {goal}{missed} |"
+
+
+def libraries():
+    """The installed backends that wrap a graph library."""
+    import tgpa_backends as tg
+
+    return [
+        name for name in ("igraph", "networkit", "graphtool") if name in tg.available_backends()
+    ]
+
+
+def table1_graph(backend):
+    """The first TGPA row of the paper's Table 1: 18,000 nodes and about 600,000 edges."""
+    import tgpa_backends as tg
+
+    return tg.generate(tg.ContractedTGPA(0.987, 150), 18_000, start=10, backend=backend, rng=1)

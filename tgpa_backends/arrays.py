@@ -1,6 +1,7 @@
-"""Names for the array and seed types used throughout."""
+"""Names for the array and seed types used throughout, and lists turned into them."""
 
-from typing import TypeAlias
+import struct
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,3 +13,10 @@ Mask: TypeAlias = NDArray[np.bool_]
 Words: TypeAlias = NDArray[np.uint64]
 Names: TypeAlias = NDArray[np.object_]
 Seed: TypeAlias = "int | np.random.SeedSequence | np.random.Generator | None"
+
+
+def packed(values: list[Any], dtype: type) -> NDArray[Any]:
+    """A library's list of numbers as an array, several times faster than ``np.array``."""
+    array: NDArray[Any] = np.empty(len(values), dtype)
+    struct.pack_into(f"{len(values)}{array.dtype.char}", array.data, 0, *values)
+    return array

@@ -24,7 +24,8 @@ def check_destination(path: str | os.PathLike[str]) -> Path:
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path with the same suffixes, and rename it to `path` on success."""
     target = check_destination(path)
-    if target.exists() and not target.is_file():  # a pipe or device must not be renamed over
+    # A pipe or device must not be renamed over, nor the file that /dev/stdout happens to lead to.
+    if str(target.parent) in ("/dev", "/dev/fd") or (target.exists() and not target.is_file()):
         yield target
         return
     target = target.resolve()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,11 +22,11 @@ MAX_EDGES = 1_000_000_000
 
 
 def check_size(nodes: float, edges: float) -> None:
-    if nodes > MAX_NODES or edges > MAX_EDGES:
-        raise LimitError(
-            f"a graph of {nodes:.3g} nodes and {edges:.3g} edges is past the limit of "
-            f"{MAX_NODES:,} nodes and {MAX_EDGES:,} edges"
-        )
+    for count, limit, unit in (nodes, MAX_NODES, "nodes"), (edges, MAX_EDGES, "edges"):
+        if count > limit:
+            raise LimitError(
+                f"a graph of {Decimal(int(count)):.3g} {unit} is past the limit of {limit:,}"
+            )
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -78,7 +79,7 @@ class Edges:
         u, v = self.ends.T
         if not directed:
             u, v = np.minimum(u, v), np.maximum(u, v)
-        return u.astype(np.int64) << 32 | v
+        return np.asarray(u.astype(np.int64) << 32 | v)
 
     def sorted(self) -> Edges:
         """The same graph, in an order that does not depend on which library exported it."""

@@ -150,6 +150,7 @@ class BareCall(NamedTuple):
     run: Callable[[], float]
     minds: tuple[str, ...] = ()
     convention: str = ""  # how it differs on a simple graph too
+    fragile: bool = False  # whether what it minds can crash it, so that it must not be run
 
 
 def wedges(degrees: Ints) -> Ints:

@@ -147,7 +147,7 @@ def compare(
         raise InputError("name at least one model to compare")
     subject, rng = Subject.of(graph, backend), generator(rng)
     replicates = whole_number("replicates", replicates, 2)
-    exact = subject.n * subject.degrees.sum() / 2 <= _SOURCES_PAST
+    exact = subject.n * subject.adjacency.edge_count <= _SOURCES_PAST
 
     def measure(task: tuple[Model, np.random.Generator]) -> Floats:
         drawn = Subject(draw_simple(task[0], subject.n, task[1]).matrix())

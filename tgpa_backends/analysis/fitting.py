@@ -168,7 +168,7 @@ class _Search:
         def around(elite: Floats, width: float) -> Floats:
             shape = width**2 * np.atleast_2d(np.cov(elite.T)) + 1e-6 * np.eye(space.dimensions)
             steps = self.rng.standard_normal((size, space.dimensions)) @ np.linalg.cholesky(shape).T
-            return np.clip(elite[self.rng.integers(len(elite), size=size)] + steps, 0, 1)
+            return np.asarray(np.clip(self.rng.choice(elite, size) + steps, 0, 1))
 
         def models(points: Floats) -> list[Model]:
             return [space.model_at(*point) for point in points.tolist()]

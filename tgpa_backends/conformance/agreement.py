@@ -86,7 +86,7 @@ class _Measured(Subject):
     @cached_property
     def hops(self) -> Distances:
         # The cost of a plain search from every node, so that all backends make the same choice.
-        exact = self.n * (self.n + self.degrees.sum() / 2) <= _DISTANCE_COST
+        exact = self.n * (self.n + int(self.degrees.sum()) // 2) <= _DISTANCE_COST
         return quick_distances(self, rng=0, exact=exact)
 
 
@@ -137,7 +137,7 @@ def check_graph(
                 advance(1)
             sources = graph.hops.sources
             ours = {name: each[backend.name] for name, each in found.items()}
-            remarks += _bare_calls(graph, ours)
+            remarks += _bare_calls(graph, ours, own)
     rows = [_row(name, found[name], name in _INDEPENDENT) for name in measures]
     versions = {backend.name: backend.version for backend in backends}
     return Agreement(versions, missing, subject.structure.digest(), sources, rows, remarks)
@@ -153,18 +153,22 @@ def _row(measure: str, found: dict[str, Any], independent: bool) -> Row:
     return Row(measure, values, difference, independent, agrees)
 
 
-def _bare_calls(graph: _Measured, ours: dict[str, Any]) -> Iterator[str]:
+def _bare_calls(graph: _Measured, ours: dict[str, Any], users_own: bool) -> Iterator[str]:
     edges = graph.structure
     repeats = len(edges) - edges.loops - graph.adjacency.edge_count
     present = {"loops": edges.loops, "repeats": repeats, "direction": edges.directed}
     slow = np.square(np.bincount(edges.ends.ravel()), dtype=float).sum() > _BARE_CALL_PATHS
-    for call in graph.backend.bare_calls(graph.graph) if len(edges) else ():
+    # Bare calls check nothing, so they get a graph without holes or filters.
+    copy = graph.backend.from_edges(edges) if users_own else graph.graph
+    for call in graph.backend.bare_calls(copy) if len(edges) else ():
         causes = [_CAUSES[cause] for cause in call.minds if present[cause]]
         if not (causes or call.convention) or not ours[call.measure]:
             continue
         why = [f"does not set aside {' or '.join(causes)}"] if causes else []
         why += [call.convention] if call.convention else []
-        if slow and "clustering" in call.measure:
+        if causes and call.fragile:
+            outcome = "can crash on such a graph"
+        elif slow and "clustering" in call.measure:
             outcome = "would be slow and may differ"
         else:
             try:

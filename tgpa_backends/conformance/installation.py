@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tgpa_backends.conformance import brute_force, engines, exact, outside
 from tgpa_backends.conformance.ensembles import FALSE_ALARM_RATE, GRAPHS, NODES, Contrast, threshold
@@ -18,7 +19,6 @@ from tgpa_backends.registry import Backend, backend_names
 from tgpa_backends.sampling.stepwise import PAPER_METHODS
 from tgpa_backends.tables import Table
 from tgpa_backends.tails import fit_power_law
-from tgpa_backends.threads import single_threaded
 
 _EXPONENT_TOLERANCE = 1e-4  # the other side is a numerical optimiser
 
@@ -85,7 +85,7 @@ def check_installation(
     tests: list[Contrast] = []
     with (
         ThreadPoolExecutor(1) as beside,
-        single_threaded(),
+        threadpool_limits(1),  # on graphs this small, threads only wait for each other
         track("Validating", len(backends) + len(parts) + 1) as advance,
     ):
         answers = beside.submit(outside.ask_libraries, registered, seed)

@@ -65,6 +65,8 @@ class GraphToolBackend(GraphBackend[gt.Graph]):
         first_node, first_edge = graph.num_vertices(ignore_filter=True), graph.edge_index_range
         new_ids = np.arange(first_node, first_node + count)
         ids = np.append(graph.get_vertices(), new_ids)[ends] if _hides_nodes(graph) else ends
+        for values in [*graph.vp.values(), *graph.base.vp.values()]:
+            values.shrink_to_fit()  # or a new node would inherit a removed node's values
         if free := first_edge - graph.num_edges(ignore_filter=True):
             # A new edge would take a removed edge's index and inherit its values in every map.
             # Loops on a spare node hold those indices meanwhile.

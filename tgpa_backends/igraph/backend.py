@@ -1,6 +1,6 @@
 """`GraphBackend` for ``igraph.Graph``."""
 
-import struct
+import gc
 from collections.abc import Mapping
 from itertools import chain
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import igraph as ig
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes
+from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes, packed
 from tgpa_backends.edges import Edges
 from tgpa_backends.errors import InputError
 from tgpa_backends.igraph import references
@@ -44,13 +44,12 @@ class IGraphBackend(GraphBackend[ig.Graph]):
         return graph
 
     def to_edges(self, graph: ig.Graph, labelled: bool = True) -> Edges:
-        ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int32, 2 * graph.ecount())
         names = weights = None
         if labelled and graph.is_named():
             names = [str(v if name is None else name) for v, name in enumerate(graph.vs["name"])]
         if labelled and graph.is_weighted():
             weights = _weights(graph)
-        return Edges(graph.vcount(), ends, graph.is_directed(), weights, names)
+        return Edges(graph.vcount(), _ends(graph), graph.is_directed(), weights, names)
 
     def extend(self, graph: ig.Graph, count: int, ends: Nodes, names: Names | None = None) -> None:
         graph.add_vertices(count, None if names is None else {"name": names.tolist()})
@@ -78,18 +77,18 @@ class IGraphBackend(GraphBackend[ig.Graph]):
         return copy.simplify()
 
     def degrees(self, graph: ig.Graph, mode: Mode = "all") -> Ints:
-        return _integers(graph.degree(mode=mode))
+        return packed(graph.degree(mode=mode), np.int64)
 
     def triangles(self, graph: ig.Graph) -> Ints:
-        local = np.fromiter(graph.transitivity_local_undirected(mode="zero"), np.float64)
+        local = packed(graph.transitivity_local_undirected(mode="zero"), np.float64)
         return triangles_from_clustering(local, self.degrees(graph))
 
     def components(self, graph: ig.Graph) -> Ints:
         # Graph's own method wraps this list in a clustering object, at many times the cost.
-        return _integers(ig.GraphBase.connected_components(graph))
+        return packed(ig.GraphBase.connected_components(graph), np.int64)
 
     def core_numbers(self, graph: ig.Graph) -> Ints:
-        return _integers(graph.coreness())
+        return packed(graph.coreness(), np.int64)
 
     def distance_counts_from(self, graph: ig.Graph, source: int) -> Ints:
         return np.diff(np.array([0, *graph.bfs(source)[1][1:]]))
@@ -113,11 +112,15 @@ def _pairs(ends: Nodes) -> Any:
     return zip(ends[:, 0].data, ends[:, 1].data, strict=True)
 
 
-def _integers(values: list[int]) -> Ints:
-    """Packing is three times as fast as ``np.array`` on a list of ints."""
-    array = np.empty(len(values), np.int64)
-    struct.pack_into(f"{len(values)}q", array.data, 0, *values)
-    return array
+def _ends(graph: ig.Graph) -> Nodes:
+    """igraph exports only tuples, and the collector would spend as long again looking at them."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int32, 2 * graph.ecount())
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _weights(graph: ig.Graph) -> Floats:

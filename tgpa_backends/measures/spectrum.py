@@ -1,5 +1,6 @@
 """Eigenvalues of a graph's matrices, found on as small a problem as its structure allows."""
 
+from contextlib import nullcontext
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -14,11 +15,13 @@ from tgpa_backends.measures.lanczos import largest_eigenvalues, ranking
 from tgpa_backends.progress import track
 from tgpa_backends.registry import BackendChoice
 from tgpa_backends.subject import Subject
+from tgpa_backends.threads import blas_limit
 
 Matrix: TypeAlias = Literal["adjacency", "laplacian", "normalized_laplacian"]
 
 MAX_DENSE = 20_000
 _MAX_BANDED_STEPS = 2e11
+_THREADS_PAY = 300_000  # under so many entries of eigenvectors, BLAS threads only wait
 _SMALL = 200
 _CELLS_AT_ONCE = 2**22
 
@@ -100,7 +103,7 @@ def _small(blocks: Any, size: int) -> Floats:
     entries = blocks.tocoo()
     stack = np.zeros((blocks.shape[0], size))
     stack[entries.row, entries.col % size] = entries.data
-    return np.linalg.eigvalsh(stack.reshape(-1, size, size)).ravel()
+    return np.asarray(np.linalg.eigvalsh(stack.reshape(-1, size, size)), np.float64).ravel()
 
 
 def _large(block: Any, k: int | None) -> Floats:
@@ -114,7 +117,8 @@ def _large(block: Any, k: int | None) -> Floats:
         band[lower.row - lower.col, lower.col] = lower.data
         return np.asarray(linalg.eigvals_banded(band, lower=True))
     if k is not None and n > 8 * k:
-        return largest_eigenvalues(block, k)
+        with blas_limit if n * k < _THREADS_PAY else nullcontext():
+            return largest_eigenvalues(block, k)
     if n > MAX_DENSE:
         raise LimitError(
             f"the whole spectrum of a component of {n:,} distinct nodes is past the limit of "

@@ -94,7 +94,9 @@ class Summary(Result):
         cells = [(label, value, expected.get(label, "")) for label, value in rows]
         return Table("", ("measure", "value", "G(n, p)"), cells, self._notes())
 
-    def _notes(self) -> list[str]:
+    @property
+    def set_aside(self) -> list[str]:
+        """In words, what the simple undirected graph leaves out."""
         aside = [
             f"{count:,} {name}{'s' * (count > 1)}"
             for count, name in [(self.self_loops, "loop"), (self.repeated_edges, "repeated edge")]
@@ -102,10 +104,13 @@ class Summary(Result):
         ]
         if self.directed:
             aside.append("direction (a returned arc counts as a repeat)")
+        return aside
+
+    def _notes(self) -> list[str]:
         hops = "along the arrows " if self.distances_directed else ""
         by = "the shared kernel" if self.distance_backend == "scipy" else self.distance_backend
         return [
-            *([f"Set aside: {', '.join(aside)}."] if aside else []),
+            *([f"Set aside: {', '.join(self.set_aside)}."] if self.set_aside else []),
             f"Counted by {self.backend}; distances {hops}by {by}; 4-cliques by the shared kernel.",
         ]
 

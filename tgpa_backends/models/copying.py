@@ -8,8 +8,9 @@ import numpy as np
 from tgpa_backends import kernels
 from tgpa_backends.arrays import Nodes, Words
 from tgpa_backends.checks import probability
+from tgpa_backends.edges import Edges
 from tgpa_backends.errors import InputError
-from tgpa_backends.models.base import Advance, GrowthModel, Plan, option
+from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, option
 from tgpa_backends.models.neighbor_lists import NeighborLists
 
 # How many edges these two make is hard to foresee, and can be of the order of n squared.
@@ -46,7 +47,9 @@ class Copying(GrowthModel):
 
     def _kernel(self, plan: Plan, state: Words) -> Advance:
         starts = _first_edges(plan)
-        return lambda *counts: kernels.attachment.copying(*counts, state, self.p, starts)
+        return lambda slots, now, stop: kernels.attachment.copying(
+            slots, now, stop, state, self.p, starts
+        )
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,9 @@ class Walking(GrowthModel):
 
     def _kernel(self, plan: Plan, state: Words) -> Advance:
         starts, met_by = _first_edges(plan), np.zeros(plan.nodes, np.int32)
-        return lambda *counts: kernels.attachment.walking(*counts, state, self.p, starts, met_by)
+        return lambda slots, now, stop: kernels.attachment.walking(
+            slots, now, stop, state, self.p, starts, met_by
+        )
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,10 @@ class Duplication(GrowthModel):
         self._settle(p=probability("p", self.p))
         if self.p == 0:
             raise InputError("p must be above 0, or every copy would be discarded")
+
+    def _check(self, seed: Edges, request: Request) -> None:
+        if seed.loops == len(seed):
+            raise InputError("Duplication needs an edge between two nodes to copy")
 
     def _expected_steps(self, new_nodes: int, clock: int) -> float:
         return new_nodes / self.p

@@ -9,7 +9,7 @@ import networkit as nk
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes
+from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes, packed
 from tgpa_backends.edges import Edges
 from tgpa_backends.networkit import references
 from tgpa_backends.networkit.attributes import copy_attributes, read_names, write_names
@@ -22,6 +22,7 @@ from tgpa_backends.protocol import (
 )
 
 _DISTANCES_AT_ONCE = 2**22
+_FEW_NODES = 1000  # under this, asking node by node is quicker than waking OpenMP's threads
 
 
 class NetworKitBackend(GraphBackend[nk.Graph]):
@@ -102,17 +103,20 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
         return self.from_adjacency(self.to_edges(graph, labelled=False).adjacency(directed))
 
     def degrees(self, graph: nk.Graph, mode: Mode = "all") -> Ints:
-        def count(outward: bool = True, loops: bool = True) -> Ints:
-            scores = nk.centrality.DegreeCentrality(graph, False, outward, not loops)
+        def count(outward: bool = True) -> Ints:
+            if graph.numberOfNodes() < _FEW_NODES:
+                each = map(graph.degreeOut if outward else graph.degreeIn, graph.iterNodes())
+                return np.fromiter(each, np.int64)
+            scores = nk.centrality.DegreeCentrality(graph, False, outward, ignoreSelfLoops=False)
             return _scores(graph, scores).astype(np.int64)
 
         if graph.isDirected():
             return count() + count(outward=False) if mode == "all" else count(mode == "out")
         counted = count()
-        if graph.numberOfSelfLoops():  # each was counted once, and only the first can be ignored
-            looped = np.flatnonzero(counted > count(loops=False))
-            nodes = _ids(graph)[looped].tolist()
-            counted[looped] += [list(graph.iterNeighbors(v)).count(v) for v in nodes]
+        if graph.numberOfSelfLoops():  # each was counted once
+            for position, v in enumerate(graph.iterNodes()):
+                if graph.hasEdge(v, v):
+                    counted[position] += list(graph.iterNeighbors(v)).count(v)
         return counted
 
     def triangles(self, graph: nk.Graph) -> Ints:
@@ -123,7 +127,7 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
     def components(self, graph: nk.Graph) -> Ints:
         kind = "StronglyConnectedComponents" if graph.isDirected() else "ConnectedComponents"
         labels = getattr(nk.components, kind)(graph).run().getPartition().getVector()
-        return _live(graph, np.fromiter(labels, np.uint64, len(labels))).astype(np.int64)
+        return np.asarray(_live(graph, packed(labels, np.uint64)), np.int64)
 
     def core_numbers(self, graph: nk.Graph) -> Ints:
         return _scores(graph, nk.centrality.CoreDecomposition(graph)).astype(np.int64)
@@ -180,7 +184,7 @@ def _live(graph: nk.Graph, by_id: Any) -> Any:
 
 def _scores(graph: nk.Graph, centrality: Any) -> Floats:
     scores = centrality.run().scores() if graph.numberOfNodes() else []
-    return np.asarray(_live(graph, np.fromiter(scores, np.float64, len(scores))))
+    return np.asarray(_live(graph, packed(scores, np.float64)))
 
 
 def _unweighted(graph: nk.Graph) -> nk.Graph:

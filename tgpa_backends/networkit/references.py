@@ -64,5 +64,6 @@ def bare_calls(graph: nk.Graph) -> list[BareCall]:
             lambda: clustering.sequentialAvgLocal(graph),
             everything,
             "leaves out nodes of degree under 2",
+            fragile=True,
         ),
     ]

@@ -28,7 +28,7 @@ def plot_distances(distances: Distances, ax: Axes | None = None) -> Axes:
     ax.stairs(counts / counts.sum(), np.arange(len(counts) + 1) + 0.5, fill=True, color=_INK)
     ax.axvline(distances.mean, color="black", linestyle="--", label=f"mean {distances.mean:.3g}")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=None if len(counts) > 20 else 0))
     ax.legend(frameon=False)
     return ax
 
@@ -56,7 +56,7 @@ def plot_components(components: Components, ax: Axes | None = None) -> Axes:
     sizes, counts = np.unique(components.sizes, return_counts=True)
     ax.vlines(sizes, 0.5, counts, color="0.8", linewidth=1)
     ax.plot(sizes, counts, "o", color=_INK, markersize=5)
-    ax.set(xlim=(0.7, 2 * sizes[-1]), ylim=(0.5, 2 * counts.max()))
+    ax.set(xlim=(0.7, 2 * sizes[-1]), ylim=(0.85, 2.2 * counts.max()))
     log_axis(ax, "x")
     log_axis(ax, "y")
     return ax
@@ -82,7 +82,7 @@ def plot_graph(graph: object, ax: Axes | None = None) -> Axes:
     subject = Subject.of(graph)
     if subject.n > MAX_DRAWN_NODES or subject.adjacency.edge_count > MAX_DRAWN_EDGES:
         raise LimitError(
-            f"a drawing is legible only up to {MAX_DRAWN_NODES:,} nodes and {MAX_DRAWN_EDGES:,} edges"
+            f"drawings go up to {MAX_DRAWN_NODES:,} nodes and {MAX_DRAWN_EDGES:,} edges"
         )
     ax, simple = axes(ax), subject.adjacency
     points, degrees = positions(simple), simple.degrees + 1
@@ -90,8 +90,10 @@ def plot_graph(graph: object, ax: Axes | None = None) -> Axes:
     ax.add_collection(
         LineCollection(list(points[simple.edges().ends]), color="0.6", linewidth=width)
     )
-    area = np.clip(1200 * degrees / max(degrees.sum(), 1), 3, 120)
-    ax.scatter(*points.T, s=area, color=_INK, edgecolors="white", linewidths=0.3, zorder=2)
+    area = np.clip(1200 * degrees / max(int(degrees.sum()), 1), 3, 120)
+    ax.scatter(
+        points[:, 0], points[:, 1], area, color=_INK, edgecolors="white", linewidths=0.3, zorder=2
+    )
     ax.set_aspect("equal", adjustable="datalim")
     ax.set_axis_off()
     return ax

@@ -1,6 +1,7 @@
 """Violin plots of a sampling study, after the paper's Figures 2 and 3."""
 
 import os
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -32,6 +33,7 @@ def plot_study(
     sampler: str | None = None,
     family: str | None = None,
     measure: str = "plausible",
+    legend: bool = True,
 ) -> Axes:
     """Violins of one `measure` for one sampler and family; the first of each by default.
 
@@ -64,17 +66,21 @@ def plot_study(
     else:
         ax.set_ylim(-0.05, 1.05)
         ax.yaxis.set_major_formatter(PercentFormatter(1))
-    handles = [Patch(color=color, alpha=0.6, label=label) for label, color in _TESTS.values()]
-    ax.legend(handles=handles, fontsize="small")
+    if legend:
+        ax.legend(handles=_legend_entries(), fontsize="small")
     return ax
+
+
+def _legend_entries() -> list[Patch]:
+    return [Patch(color=color, alpha=0.6, label=label) for label, color in _TESTS.values()]
 
 
 def _violin(ax: Axes, values: np.ndarray, place: float, color: str) -> None:
     if not len(values):
         return
     if np.ptp(values) > 1e-9:
-        (body,) = ax.violinplot(values, [place], widths=0.26, showextrema=False)["bodies"]  # type: ignore[misc]
-        body.set(facecolor=color, alpha=0.35)
+        parts: Any = ax.violinplot(values, [place], widths=0.26, showextrema=False)
+        parts["bodies"][0].set(facecolor=color, alpha=0.35)
     ax.hlines(np.median(values), place - 0.12, place + 0.12, color=color)
     ax.plot(place, values.mean(), "o", color=color, markersize=3)
 
@@ -88,10 +94,8 @@ def save_study_plot(study: Study, path: str | os.PathLike[str], measure: str) ->
     for (row, column), ax in np.ndenumerate(grid):
         cell = {"sampler": samplers[row], "family": families[column]}
         if (study.trials[list(cell)] == list(cell.values())).all(axis=1).any():
-            legend = plot_study(study, ax, measure=measure, **cell).get_legend()
-            legend.remove()
+            plot_study(study, ax, measure=measure, legend=False, **cell)
         ax.set_ylabel("")
     figure.supylabel(MEASURES[measure])
-    labels = [label for label, _ in _TESTS.values()]
-    figure.legend(legend.legend_handles, labels, loc="outside upper center", ncols=3, frameon=False)
+    figure.legend(handles=_legend_entries(), loc="outside upper center", ncols=3, frameon=False)
     save(figure, path)

@@ -46,7 +46,7 @@ class Selection:
         return subject.backend.subgraph(subject.native, self.positions, keep, attributes or {})
 
     def edges(self) -> Edges:
-        """The sample as a record for a file, its nodes named by their old ids if they had no names."""
+        """The sample as a record for a file. Nodes without names get their old ids as names."""
         whole = self._subject.edges
         if self._edges is None:
             keep = np.isin(whole.ends, self.positions, kind="table").all(axis=1)

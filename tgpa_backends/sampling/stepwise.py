@@ -27,7 +27,7 @@ class Crawler:
         if method not in PAPER_METHODS:
             raise InputError(f"the stepwise engine follows {', '.join(PAPER_METHODS)} only")
         for nodes in getattr(self, method)():
-            wanted -= np.count_nonzero(~self.seen[nodes])
+            wanted -= int(np.count_nonzero(~self.seen[nodes]))
             self.seen[nodes] = True
             if wanted <= 0:
                 break

@@ -135,7 +135,8 @@ def _canonical(graph: Any) -> Any:
 
 
 def _lists(matrix: Any) -> Adjacency:
-    return Adjacency(*(np.require(a, np.int32, "CW") for a in (matrix.indptr, matrix.indices)))
+    indptr, indices = (np.require(a, np.int32, ["C", "W"]) for a in (matrix.indptr, matrix.indices))
+    return Adjacency(indptr, indices)
 
 
 def _is_symmetric(matrix: Any) -> bool:

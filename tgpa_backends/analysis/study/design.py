@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -52,7 +52,7 @@ class Settings:
             one_of("a sampler", sampler, METHODS)
         for fraction in fractions:
             sample_size(fraction, whole_number("n", self.n, 3))
-        return Settings(
+        settings = Settings(
             graphs=whole_number("graphs", self.graphs, 1),
             n=int(self.n),
             samplers=tuple(dict.fromkeys(samplers)),
@@ -63,13 +63,17 @@ class Settings:
             controls=bool(self.controls),
             screen=bool(self.screen),
         )
+        count = settings.graphs * len(samplers) * len(fractions) * settings.repeats
+        if count > MAX_TRIALS:
+            raise LimitError(f"{count:,} trials are past the limit of {MAX_TRIALS:,}")
+        return settings
 
 
 def _exponents(low: float, high: float, count: int) -> list[Model]:
     return [TGPA.from_exponent(beta) for beta in np.linspace(low, high, count).tolist()]
 
 
-PRESETS = {
+PRESETS: dict[str, tuple[Settings, Callable[[int], list[Model]]]] = {
     "figure3": (Settings(), lambda count: _exponents(2, 5, count)),
     "figure2": (Settings(), lambda count: [BarabasiAlbert(2)] * count),
     "quick": (
@@ -127,9 +131,6 @@ class Design:
 def design_study(source: object, choices: dict[str, Any], seed: int) -> Design:
     """`choices` holds the settings that the caller gave."""
     slots, settings = _subjects(source, choices)
-    cells = len(settings.samplers) * len(settings.fractions) * settings.repeats
-    if len(slots) * cells > MAX_TRIALS:
-        raise LimitError(f"{len(slots) * cells:,} trials are past the limit of {MAX_TRIALS:,}")
     if settings.controls:
         middle = slots[len(slots) // 2].source
         if isinstance(middle, Model):  # a fixed seed: the controls belong to the parameters
@@ -154,7 +155,7 @@ def _subjects(source: Any, choices: dict[str, Any]) -> tuple[list[Slot], Setting
         settings = Settings(**choices).checked()
         models = [source] * settings.graphs
     elif isinstance(source, list | tuple) and source and all(isinstance(m, Model) for m in source):
-        settings = Settings(**{"graphs": len(source)} | choices).checked()
+        settings = replace(Settings(graphs=len(source)), **choices).checked()
         models = [source[i % len(source)] for i in range(settings.graphs)]
     else:
         if given := choices.keys() & {"graphs", "n"}:

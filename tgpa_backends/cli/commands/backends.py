@@ -1,5 +1,7 @@
 """``tgpa backends``"""
 
+from typing import Any
+
 from tgpa_backends.cli.options import Json
 from tgpa_backends.results import to_json
 from tgpa_backends.tables import Table
@@ -9,7 +11,7 @@ def backends(as_json: Json = False) -> None:
     """List the backends that are installed, and how to get the rest."""
     from tgpa_backends.registry import survey
 
-    found = [
+    found: list[dict[str, Any]] = [
         {"name": name, "installed": False, "version": None, "capabilities": [], "remedy": backend}
         if isinstance(backend, str)
         else {

@@ -58,7 +58,7 @@ def _command(kind: type[Model]) -> Callable[..., None]:
 
 def _model_options(kind: type[Model]) -> Iterator[inspect.Parameter]:
     options = {f.name: (f.metadata["kind"], f.metadata["help"]) for f in dataclasses.fields(kind)}
-    if hasattr(kind, "from_exponent"):
+    if kind is tg.TGPA:
         options["exponent"] = float, "Choose the rates that give this degree exponent."
     for name, (value_type, help) in options.items():
         flag = Option(f"--{name.replace('_', '-')}", help=help)
@@ -68,12 +68,11 @@ def _model_options(kind: type[Model]) -> Iterator[inspect.Parameter]:
         )
 
 
-def _build(kind: Any, given: dict[str, Any]) -> Model:
+def _build(kind: type[Model], given: dict[str, Any]) -> Model:
     if "exponent" in given:
         if given.keys() & {"p", "r"}:
             raise InputError("--exponent chooses the rates, so give it without --p and --r")
-        model: Model = kind.from_exponent(given.pop("exponent"), **given)
-        return model
+        return tg.TGPA.from_exponent(given.pop("exponent"), **given)
     for field in dataclasses.fields(kind):
         if field.name not in given and field.default is dataclasses.MISSING:
             raise InputError(f"{kind.name} needs --{field.name}")

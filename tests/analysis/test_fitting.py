@@ -1,0 +1,107 @@
+import io
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from graphs import PAW, from_networkx
+
+import tgpa_backends as tg
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        tg.ContractedTGPA(0.97, 8),
+        tg.TGPA(0.5, 0.4, close_wedges=True),
+        tg.GPA(0.2, 0.7),
+        tg.ContractedGPA(0.9, 5),
+        tg.HolmeKim(3, 0.6),
+        tg.WattsStrogatz(6, 0.2),
+        tg.Duplication(0.4),
+        tg.Walking(0.6),
+    ],
+    ids=repr,
+)
+def test_known_parameters_lie_within_the_stated_spread(model):
+    """docs/fitting.md has the measured rate at which the spread misses."""
+    found = tg.fit(tg.generate(model, 2000, backend="scipy", rng=1), type(model), rng=2)
+    assert found.reached
+    for name, (low, high) in found.spread.items():
+        assert low <= getattr(model, name) <= high
+        assert high - low < 0.6 * max(1, getattr(model, name))
+
+
+@pytest.mark.parametrize("model", [tg.BarabasiAlbert(4), tg.ErdosRenyi(edges=900)], ids=repr)
+def test_formulas_give_the_parameter_back(model):
+    assert tg.fit(tg.generate(model, 300, rng=0), model.name, rng=0).model == model
+
+
+def test_it_says_when_no_parameters_reach_the_network():
+    found = tg.fit(tg.generate(tg.WattsStrogatz(8, 0.01), 500, rng=0), tg.HolmeKim, rng=0)
+    assert not found.reached
+    assert found.statistics["edges"].reached
+    assert "No parameters of HolmeKim reach this network" in str(found)
+
+
+def test_one_seed_gives_one_fit_at_any_thread_count(backend):
+    karate = from_networkx(nx.karate_club_graph())
+    with tg.use_threads(1):
+        alone = tg.fit(karate, tg.HolmeKim, rng=5)
+    assert tg.fit(backend.from_edges(karate), tg.HolmeKim, rng=5) == alone
+
+
+def test_princeton(data):
+    graph = tg.read(data / "networks" / "fb100-Princeton12.txt.gz", backend="scipy")
+    found = tg.fit(graph, tg.ContractedTGPA, rng=0)
+    drawn = [tg.generate(found.model, found.n, backend="scipy", rng=seed) for seed in range(5)]
+    assert np.mean([g.nnz / 2 for g in drawn]) == pytest.approx(293_320, rel=0.05)
+    measured = [tg.clustering(g) for g in drawn]
+    assert np.mean([c.global_coefficient for c in measured]) == pytest.approx(0.1639, rel=0.15)
+    assert np.mean([c.mean_local for c in measured]) == pytest.approx(0.2369, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("graph", "model", "message"),
+    [
+        (tg.Edges(9, []), tg.TGPA, "at least 4 nodes and an edge"),
+        (tg.Edges(4, PAW), tg.TGPA(1), "model class"),
+        (tg.Edges(4, PAW), tg.Copying, "no parameter"),
+        (tg.Edges(4, PAW), "kronecker", "must be one of"),
+    ],
+)
+def test_bad_input(graph, model, message):
+    with pytest.raises(tg.InputError, match=message):
+        tg.fit(graph, model)
+
+
+@pytest.mark.parametrize(
+    ("truth", "loses"), [(tg.WattsStrogatz(6, 0.1), True), (tg.ContractedTGPA(0.9, 4), False)]
+)
+def test_the_true_model_wins_the_comparison(truth, loses):
+    rivals = ["contracted-tgpa", "holme-kim", "watts-strogatz", "erdos-renyi"]
+    result = tg.compare(tg.generate(truth, 800, rng=0), rivals, replicates=8, rng=0)
+    assert next(iter(result.ranks)) == truth.name
+    assert ("TGPA loses" in str(result)) == loses
+
+
+def test_the_comparisons_exports(tgpa, tmp_path):
+    tg.write(from_networkx(nx.karate_club_graph()), tmp_path / "karate.txt")
+    command = (
+        "compare",
+        tmp_path / "karate.txt",
+        "--models",
+        "erdos-renyi,configuration",
+        "--seed",
+        0,
+    )
+    frame = pd.read_csv(io.StringIO(tgpa(*command, "--csv").out))
+    same = tg.compare(tg.read(tmp_path / "karate.txt"), [tg.ErdosRenyi, tg.Configuration], rng=0)
+    pd.testing.assert_frame_equal(frame, same.to_frame())
+    cells = frame.set_index(["model", "statistic"])
+    assert cells.loc["erdos-renyi", "edges"].tolist() == [True, 78, 78, 78, 78]
+    assert cells.loc[("erdos-renyi", "eigenvalue_1"), "observed"] == pytest.approx(6.7257, abs=1e-4)
+    assert cells.loc["configuration", "degree_distance"].tolist() == [True, 0, 0, 0, 0]
+    assert tgpa(*command, "--json").json["ranks"] == same.ranks
+    assert tgpa(*command, "--latex").out.count(r"\begin{tabular}") == 5
+    assert "| the network | 78 | 0.2557 | 0.5706 |" in tgpa(*command, "--markdown").out

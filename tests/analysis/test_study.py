@@ -1,0 +1,214 @@
+import json
+import multiprocessing
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import tgpa_backends as tg
+from tgpa_backends.analysis.study import design, folder, outcome, trials
+
+SMALL = {"graphs": 2, "n": 400, "fractions": [0.3, 0.6], "repeats": 3, "replicates": 100, "rng": 7}
+COMMAND = [
+    "quick",
+    "--graphs",
+    "2",
+    "-n",
+    "400",
+    "--fractions",
+    "0.3,0.6",
+    "--repeats",
+    "3",
+    "--replicates",
+    "100",
+    "--seed",
+    "7",
+]
+TRIALS = (2 + 2) * 3 * 2 * 3
+
+
+class Serial(Executor):
+    def __init__(self):
+        self.calls = 0
+
+    def submit(self, function, *arguments):
+        self.calls += 1
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
+@pytest.fixture(scope="module")
+def serial():
+    return tg.sampling_study("quick", executor=Serial(), **SMALL)
+
+
+def saved(path):
+    """Trials in the journal, while another process may be writing it."""
+    if not (path / folder.JOURNAL).exists():
+        return 0
+    return len(tg.load_study(path).trials)
+
+
+def test_the_trials_are_tidy(serial):
+    frame = serial.trials
+    assert len(frame) == TRIALS == len(frame.drop_duplicates(list(design.Trial._fields)))
+    assert set(frame["family"]) == {"tgpa", "erdos-renyi", "watts-strogatz"}
+    assert (frame["nodes"] - 400 * frame["fraction"]).isin([0, 1]).all()
+    screened = serial.parents[~serial.parents["control"]]
+    assert (screened[["degrees_pvalue", "spectrum_pvalue"]] >= 0.1).all(axis=None)
+    assert not frame[frame["control"]]["degrees_supported"].any()
+    assert f"{serial.turned_down} candidate graphs were turned down" in str(serial)
+    assert serial.summary()["trials"].sum() == 3 * TRIALS
+
+
+def test_a_whole_sample_of_a_users_graph_does_not_drift(backend):
+    graph = tg.generate(tg.TGPA(0.7, 0.2), 300, backend=backend, rng=0)
+    study = tg.sampling_study(graph, samplers="depth_first", fractions=1, repeats=1, rng=0)
+    own = study.trials.iloc[0]
+    assert own["degrees_alpha"] == tg.fit_power_law(tg.degrees(graph), discrete=True).alpha
+    assert own[["degrees_drift", "spectrum_drift", "positive_drift"]].tolist() == [0, 0, 0]
+    assert study.parents["edges"][1] == own["edges"]  # the Erdős-Rényi control
+
+
+def test_a_graph_that_never_passes_is_left_out_and_counted(monkeypatch):
+    study = tg.sampling_study(tg.WattsStrogatz(4, 0), graphs=1, n=50, repeats=1, controls=False)
+    assert study.trials.empty
+    assert study.turned_down == trials.MAX_CANDIDATES
+    assert "left out" in str(study)
+
+
+def test_intervals_are_wilsons_and_widen_when_graphs_differ():
+    graph = pd.Series(np.repeat(range(10), 10))
+    alike = outcome._share(pd.Series(np.tile([True] * 3 + [False] * 7, 10)), graph)
+    assert alike == pytest.approx((0.3, 0.2189, 0.3958), abs=1e-4)
+    _, low, high = outcome._share(graph < 3, graph)
+    assert high - low > 0.5
+
+
+@pytest.mark.parametrize(
+    "pool",
+    [
+        lambda: ThreadPoolExecutor(3),
+        lambda: ProcessPoolExecutor(1, multiprocessing.get_context("spawn")),
+    ],
+    ids=["threads", "processes"],
+)
+def test_executors_agree(serial, pool):
+    with pool() as executor:
+        assert_frame_equal(
+            tg.sampling_study("quick", executor=executor, **SMALL).trials, serial.trials
+        )
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning:distributed")
+def test_dask_agrees_and_survives_a_killed_worker(serial, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as watcher,
+    ):
+        victim, killed_at = next(iter(watcher.run(os.getpid).values())), []
+        add = folder.Journal.add
+
+        def add_and_kill(journal, kind, key, record):
+            add(journal, kind, key, record)
+            if kind == "trial" and not killed_at:
+                os.kill(victim, signal.SIGKILL)
+                killed_at.append(key)
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(folder.Journal, "add", add_and_kill)
+            study = tg.sampling_study("quick", scheduler=cluster.scheduler_address, **SMALL)
+        sent = {row[0] for row in cluster.scheduler.transition_log if "itself" in str(row[0])}
+    assert killed_at
+    assert len(sent) == 4  # each graph once
+    assert_frame_equal(study.trials, serial.trials)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_the_command_resumes_after_a_signal(serial, tgpa, tmp_path, stop):
+    command = ["study", *COMMAND, "--repeats", "20", "-o", str(tmp_path)]
+    with subprocess.Popen([sys.executable, "-m", "tgpa_backends", *command]) as process:
+        while saved(tmp_path) < 5:
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(stop)
+    before = saved(tmp_path)
+    assert 5 <= before < TRIALS // 3 * 20
+    assert f"{before} already saved" in tgpa(*command).err
+    resumed = tg.load_study(tmp_path).trials
+    assert len(resumed) == len(pd.read_csv(tmp_path / "trials.csv")) == TRIALS // 3 * 20
+    assert_frame_equal(resumed[resumed["repeat"] < 3].reset_index(drop=True), serial.trials)
+    assert (tmp_path / "plausible.png").stat().st_size
+
+
+def test_it_resumes_after_a_failed_write_with_the_folders_seed(serial, tmp_path, monkeypatch):
+    add = folder.Journal.add
+
+    def full_disk(journal, *row):
+        if len(journal.read("trial")) == 10:
+            raise sqlite3.OperationalError("database or disk is full")
+        add(journal, *row)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(folder.Journal, "add", full_disk)
+        with pytest.raises(OSError, match="disk is full; the trials saved so far are kept"):
+            tg.sampling_study("quick", folder=tmp_path, **SMALL)
+    counter = Serial()
+    resumed = tg.sampling_study("quick", folder=tmp_path, executor=counter, **SMALL | {"rng": None})
+    assert counter.calls == TRIALS - 10
+    assert_frame_equal(resumed.trials, serial.trials)
+    for change in {"repeats": 4}, {"rng": 8}:
+        with pytest.raises(tg.InputError, match="holds another study"):
+            tg.sampling_study("quick", folder=tmp_path, **SMALL | change)
+
+
+def test_a_folder_of_format_1_opens(tmp_path):
+    stored = Path(__file__).parent / "study_format_1"
+    (tmp_path / "manifest.json").write_bytes((stored / "manifest.json").read_bytes())
+    with closing(sqlite3.connect(tmp_path / "trials.sqlite")) as journal:
+        journal.executescript((stored / "trials.sql").read_text())
+    assert_frame_equal(tg.load_study(tmp_path).trials, pd.read_csv(stored / "trials.csv"))
+
+
+def test_folders_that_are_not_ours_are_refused(tmp_path):
+    (tmp_path / "summary.csv").write_text("precious")
+    with pytest.raises(tg.InputError, match="holds other files"):
+        tg.sampling_study("quick", folder=tmp_path)
+    (tmp_path / "manifest.json").write_text(
+        json.dumps({"format_version": 2, "parameters": {"seed": 1}})
+    )
+    with pytest.raises(tg.FileFormatError, match="format version 2"):
+        tg.load_study(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        ("figure9", {}, "preset must be one of"),
+        ("quick", {"fractions": [1.5]}, "at most 1"),
+        ("quick", {"samplers": ["snowball"]}, "must be one of"),
+        ("quick", {"repeats": 10**8}, "past the limit"),
+        ("quick", {"graphs": 10**10}, "past the limit"),
+        (tg.Edges(9, []), {"n": 5}, "cannot be set for a given graph"),
+    ],
+)
+def test_bad_input(source, options, message):
+    with pytest.raises(tg.InputError, match=message):
+        tg.sampling_study(source, **options)

@@ -1,0 +1,39 @@
+import pytest
+from graphs import PAW, awkward
+from hypothesis import given
+
+import tgpa_backends as tg
+
+
+@given(awkward())
+def test_the_libraries_agree_on_awkward_graphs(edges):
+    assert tg.validate(edges).passed
+
+
+def test_the_table_for_a_referee(tgpa, tmp_path):
+    path = tmp_path / "paw.txt"
+    path.write_text("0 1\n1 2\n0 2\n2 3\n0 0\n")
+    found = tgpa("validate", path, "--json").json
+    rows = {row["measure"]: row for row in found["rows"]}
+    assert found["passed"]
+    assert found["edge_hash"] == tg.edge_hash(tg.read(path))
+    assert rows["global clustering"]["values"] == dict.fromkeys(tg.available_backends(), 0.6)
+    assert rows["triangles"]["independent"]
+    assert not rows["assortativity"]["independent"]
+    assert "| triangles | 1 | 1 |" in tgpa("validate", path, "--markdown").out
+    assert "triangles & 1 & 1 &" in tgpa("validate", path, "--latex").out
+    assert tgpa("validate", path, "--latex", "--json").status == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "extra", "remark"),
+    [
+        ("igraph", [], "transitivity_avglocal_undirected gives 0.7777778 in place of 0.4666667"),
+        ("networkit", [(0, 0)], "exactGlobal gives 0.9285714 in place of 0.6: it does not set"),
+        ("graphtool", [(0, 1)], "global_clustering gives 0.4444444 in place of 0.6: it does not"),
+    ],
+)
+def test_it_says_where_a_bare_call_would_differ(library, name, extra, remark):
+    remarks = tg.validate(library(name).from_edges(tg.Edges(5, PAW + extra))).bare_calls
+    assert any(f"{name}'s bare {remark}" in each for each in remarks), remarks
+    assert any("ecount" in each for each in remarks) == bool(extra)

@@ -1,0 +1,73 @@
+import itertools
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+from graphs import awkward, from_networkx, to_networkx
+from hypothesis import given
+
+import tgpa_backends as tg
+from tgpa_backends.measures import spectrum as module
+
+MATRICES = ["adjacency", "laplacian", "normalized_laplacian"]
+
+
+def dense(graph, matrix):
+    a = nx.to_numpy_array(to_networkx(graph).to_undirected())
+    laplacian, scale = np.diag(a.sum(axis=1)) - a, np.maximum(a.sum(axis=1), 1) ** -0.5
+    chosen = [a, laplacian, scale[:, None] * laplacian * scale][MATRICES.index(matrix)]
+    return np.array(sorted(np.linalg.eigvalsh(chosen), key=lambda x: (-round(abs(x), 8), -x)))
+
+
+@pytest.mark.parametrize("matrix", MATRICES)
+@given(edges=awkward())
+def test_small_graphs(matrix, edges):
+    np.testing.assert_allclose(tg.spectrum(edges, matrix=matrix), dense(edges, matrix), atol=1e-9)
+
+
+SHAPES = {
+    "twins and components": lambda: tg.generate(tg.TGPA(0.7, 0.1), 700, rng=0),
+    "tree": lambda: tg.generate(tg.BarabasiAlbert(1), 600, rng=0),
+    "ring": lambda: from_networkx(nx.cycle_graph(500)),
+    "hypercube": lambda: from_networkx(nx.hypercube_graph(9)),
+    "torus": lambda: from_networkx(nx.grid_graph([21, 21], periodic=True)),
+    "triangles on a hub": lambda: from_networkx(nx.windmill_graph(250, 3)),
+}
+
+
+@pytest.mark.parametrize("matrix", MATRICES)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_short_cut_keeps_repeated_eigenvalues(shape, matrix):
+    graph = SHAPES[shape]()
+    expected = dense(graph, matrix)
+    for k in None, 1, 25, 10_000:
+        np.testing.assert_allclose(tg.spectrum(graph, k, matrix=matrix), expected[:k], atol=1e-7)
+
+
+def test_it_repeats_exactly_on_every_backend(backend):
+    graph = SHAPES["twins and components"]()
+    np.testing.assert_array_equal(tg.spectrum(tg.convert(graph, backend), 9), tg.spectrum(graph, 9))
+
+
+def test_a_component_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(module, "MAX_DENSE", 300)
+    with pytest.raises(tg.LimitError, match="ask for the top k"):
+        tg.spectrum(SHAPES["hypercube"]())
+
+
+@given(awkward(most_nodes=8))
+def test_the_bounds_hold_the_true_expansion(edges):
+    bounds, graph = tg.expansion(edges), to_networkx(tg.largest_component(edges)).to_undirected()
+    if len(graph) < 2:
+        assert math.isnan(bounds.lower)
+        return
+    sets = (s for k in range(1, len(graph) // 2 + 1) for s in itertools.combinations(graph, k))
+    assert bounds.lower - 1e-9 <= min(nx.cut_size(graph, s) / len(s) for s in sets) <= bounds.upper
+
+
+@pytest.mark.parametrize("model", [tg.WattsStrogatz(2, 0), tg.BarabasiAlbert(2)], ids=repr)
+def test_algebraic_connectivity_of_larger_graphs(model):
+    graph = tg.generate(model, 800, rng=0)
+    found = tg.expansion(graph).algebraic_connectivity
+    assert found == pytest.approx(dense(graph, "laplacian")[-2])

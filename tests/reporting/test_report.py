@@ -1,0 +1,94 @@
+import re
+import shlex
+from html.parser import HTMLParser
+
+import networkx as nx
+import numpy as np
+import pytest
+from graphs import from_networkx
+from matplotlib.figure import Figure
+
+import tgpa_backends as tg
+from tgpa_backends.reporting import page
+from tgpa_backends.tables import Table
+
+KARATE = from_networkx(nx.karate_club_graph())
+HOSTILE = '<script>alert("x")<b> $x^$ & \\input{y}_%|'
+
+
+class Parsed(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.addresses, self.text = set(), [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_page_is_whole_keeps_names_as_text_and_repeats(tgpa, tmp_path):
+    source, output = tmp_path / f"{HOSTILE}.txt", tmp_path / "report.html"
+    tg.write(KARATE, source)
+    assert tgpa("report", source, "-o", output, "--json").json["summary"]["edges"] == 78
+    first = output.read_text()
+    parsed = Parsed(first)
+    assert "script" not in parsed.tags
+    assert HOSTILE in parsed.text
+    assert len(parsed.addresses) == 7
+    assert all(address.startswith("data:image/svg+xml") for address in parsed.addresses)
+    for part in "0.2557", "inconclusive", "configuration", "agree on every measure":
+        assert part in parsed.text
+    output.unlink()
+    tgpa(*shlex.split(re.search("tgpa (report .*)", parsed.text)[1]))
+    assert output.read_text() == first
+
+
+@pytest.mark.parametrize("n", [0, 6])
+def test_an_edgeless_graph(n):
+    report = tg.report(tg.Edges(n, []), rng=0)
+    assert list(report.left_out) == ["comparison"]
+    assert "at least 4 nodes and an edge" in report.html
+    assert Parsed(report._repr_html_()).tags == {"iframe"}
+
+
+def test_a_large_graph_says_what_was_left_out(monkeypatch):
+    monkeypatch.setattr(page, "MAX_COMPARED", 1000)
+    monkeypatch.setattr(page, "MAX_CROSS_CHECKED", 1000)
+    monkeypatch.setattr("tgpa_backends.measures.distances.EXACT_COST", 1000)
+    report = tg.report(tg.generate(tg.BarabasiAlbert(1), 1200, rng=0), rng=0)
+    assert set(report.left_out) == {"comparison", "agreement", "drawing"}
+    assert "They are estimated from" in report.html
+
+
+def test_the_page_never_replaces_its_own_input(tgpa, tmp_path):
+    tg.write(KARATE, tmp_path / "g.txt")
+    assert tgpa("report", tmp_path / "g.txt", "-o", tmp_path / "g.txt").status == 2
+    assert tg.edge_hash(tg.read(tmp_path / "g.txt")) == KARATE.digest()
+
+
+def test_plots_draw_the_numbers_on_the_axes_given():
+    hops, local, sizes, drawing = Figure().subplots(4)
+    assert tg.plot_distances(tg.distances(KARATE), hops) is hops
+    np.testing.assert_allclose(hops.patches[0].get_data().values * 561, [78, 265, 137, 73, 8])
+    assert tg.plot_clustering(tg.clustering(KARATE), local).lines[0].get_xdata()[-1] == 17
+    assert tg.plot_components(tg.components(KARATE), sizes).lines[0].get_xydata().tolist() == [
+        [34, 1]
+    ]
+    edges, nodes = tg.plot_graph(KARATE, drawing).collections
+    assert (len(edges.get_segments()), len(np.unique(nodes.get_offsets(), axis=0))) == (78, 34)
+
+
+def test_tables_keep_text_as_text():
+    table = Table(
+        HOSTILE, ["name", "value"], [[HOSTILE, -1.5], ["=SUM(A1)", "a\x1b[2J\nb"]], [HOSTILE]
+    )
+    assert Parsed(table.to_html()).text.count(HOSTILE) == 3
+    assert r"\$x\textasciicircum{}\$ \& \textbackslash{}input\{y\}\_\%" in table.to_latex()
+    assert r"\<script\>" in table.to_markdown()
+    assert r"\_%\| | -1.5 |" in table.to_markdown()
+    assert ",-1.5\n'=SUM(A1)," in table.to_csv()
+    assert r"a\x1b[2J\nb" in table.to_text()
