@@ -1,5 +1,6 @@
 """Generation, beside the libraries' own generators and bulk loads."""
 
+import os
 import subprocess
 import sys
 from functools import partial
@@ -14,8 +15,9 @@ N = 1_000_000
 MODEL = tg.TGPA(0.8, 0.1)
 PEAK = """
 import resource, sys, tgpa_backends as tg
-tg.generate(tg.TGPA(0.8, 0.1), int(sys.argv[1]), backend="scipy", rng=1).nnz
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+edges = tg.generate(tg.TGPA(0.8, 0.1), 58_000_000, backend="scipy", rng=1).nnz // 2
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(edges, peak * (1 if sys.platform == "darwin" else 1024))
 """
 
 
@@ -64,12 +66,12 @@ def own_generator(name, key, model, n):
     if name == "networkit" and key in ("gnp", "barabasi_albert"):
         import networkit as nk
 
-        nk.setNumberOfThreads(nk.getMaxNumberOfThreads())
+        nk.setNumberOfThreads(os.cpu_count())
         if key == "gnp":
             return lambda: nk.generators.ErdosRenyiGenerator(n, model.p).generate()
         return lambda: nk.generators.BarabasiAlbertGenerator(model.m, n).generate()
-    reference = partial(tg.get_backend(name).reference_graph, key, 1, n=n, **vars(model))
-    return reference if reference() is not None else None
+    generate = partial(tg.get_backend(name).reference_graph, key, 1, **vars(model))
+    return None if generate(n=n) is None else partial(generate, n=n)
 
 
 def rows():
@@ -88,22 +90,21 @@ def rows():
     small, large = (ours(MODEL, n, "scipy") for n in (N, 10 * N))
     yield Row("TGPA, 10^7 nodes, scipy", "15 times 10^6 nodes", large, 15 * small, 1)
 
-    steps_a_node = 1 / 1.1
-    run = [sys.executable, "-c", PEAK, str(round(1e8 / 2 / steps_a_node * 1.043))]
-    peak = int(subprocess.run(run, capture_output=True, check=True).stdout)
-    yield Row("Peak memory, 10^8 edges, scipy", "the limit", peak / 1e8, 32, 1, "B/edge")
+    count, peak = map(int, subprocess.check_output([sys.executable, "-c", PEAK]).split())
+    yield Row("Peak memory, 10^8 edges, scipy", "the limit", peak / count, 32, 1, "B/edge")
 
     for model, n, key in classic_models():
-        on_scipy = ours(model, n, "scipy")
+        peers, work = {}, f"{model}, {n:,} nodes"
         for name in libraries():
             if generator := own_generator(name, key, model, n):
-                peer, work = seconds(generator, 3), f"{model}, {n:,} nodes"
+                peers[name] = peer = seconds(generator, 3)
                 yield Row(f"{work}, {name}", "its own generator", ours(model, n, name), peer)
-                yield Row(f"{work}, scipy", f"{name}'s generator", on_scipy, peer)
+        best = min(peers, key=peers.get)
+        yield Row(f"{work}, scipy", f"the fastest, {best}", ours(model, n, "scipy"), peers[best])
 
     import networkx as nx
 
-    n = N // 10
+    n = 20_000
     for model, peer, generator in [
         (tg.HolmeKim(2, 0.5), "NetworkX", partial(nx.powerlaw_cluster_graph, n, 2, 0.5)),
         (tg.Duplication(0.3), "NetworkX", partial(nx.duplication_divergence_graph, n, 0.3)),

@@ -4,6 +4,7 @@ import random
 import time
 from collections import deque
 from functools import partial
+from itertools import product
 
 import igraph as ig
 import numpy as np
@@ -54,8 +55,9 @@ def random_edge(graph, wanted):
     return seen, taken
 
 
-def plain_trial(graph):
-    part = graph.induced_subgraph(forest_fire(graph, graph.vcount() // 2))
+def plain_trial(graph, crawl, fraction):
+    taken = crawl(graph, round(fraction * graph.vcount()))
+    part = graph.subgraph_edges(taken[1]) if crawl is random_edge else graph.induced_subgraph(taken)
     values = np.abs(np.linalg.eigvalsh(part.get_adjacency_sparse().toarray()))
     ig.power_law_fit([d for d in part.degree() if d], method="discrete")
     ig.power_law_fit(values[values > 1e-8].tolist(), method="continuous")
@@ -74,12 +76,19 @@ def rows():
             yield Row(f"{work}, {how}", "plain Python over igraph", ours, peer, target)
 
     graph = tg.generate(tg.TGPA.from_exponent(3), 5000, rng=1)
-    settings = {"samplers": "forest_fire", "fractions": 0.5, "controls": False, "rng": 1}
-    tg.sampling_study(tg.generate(tg.TGPA(1), 300), repeats=1, **settings)
-    marks = []  # the log's first line comes between the parent's test and the trials
-    tg.sampling_study(
-        graph, repeats=40, log=lambda _: marks.append(time.perf_counter()), **settings
-    )
-    ours = (time.perf_counter() - marks[0]) / 40
-    peer = seconds(partial(plain_trial, graph), 2)
-    yield Row("A study's trial, 50% of 5,000 nodes", "eigvalsh and power_law_fit", ours, peer, 20)
+    tg.sampling_study(tg.generate(tg.TGPA(1), 300), repeats=1, rng=1)
+    for fractions, label in ([0.1, 0.3, 0.5, 0.7, 0.9], "10% to 90%"), ([0.3], "30%"):
+        marks = []  # the log's first line comes between the parent's test and the trials
+        study = tg.sampling_study(
+            graph,
+            fractions=fractions,
+            repeats=4,
+            controls=False,
+            rng=1,
+            log=lambda _, marks=marks: marks.append(time.perf_counter()),
+        )
+        ours = (time.perf_counter() - marks[0]) / len(study.trials)
+        cells = product([forest_fire, depth_first, random_edge], fractions)
+        peer = np.mean([seconds(partial(plain_trial, graph, *cell), 1) for cell in cells])
+        work = f"A study's trial, {label} of 5,000 nodes"
+        yield Row(work, "eigvalsh and power_law_fit", ours, peer, 20)

@@ -16,9 +16,8 @@ def tail_exponent(values):
 print("Theorem 10: the degree exponent, measured / ours / the paper's")
 for p, r in (1, 0), (0.5, 0.5), (0.5, 0.3), (0.7, 0):
     model, paper = tg.TGPA(p, r), 1 + 2 / (3 - (p + 3 * (1 - p - r)))
-    print(
-        f"  p={p}, r={r}: {tail_exponent(degrees(model, 10**6)):.2f} / {model.exponent:.2f} / {paper:.2f}"
-    )
+    measured = tail_exponent(degrees(model, 10**6))
+    print(f"  p={p}, r={r}: {measured:.2f} / {model.exponent:.2f} / {paper:.2f}")
 
 print("Lemma 12: an exponent of 1.6, in the multigraph / in its simple graph")
 graph = tg.generate(tg.TGPA.from_exponent(1.6), 10_000, simple=False, rng=1)

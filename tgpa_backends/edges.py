@@ -103,6 +103,11 @@ class Edges:
         names = None if self.names is None else self.names[nodes]
         return Edges(len(nodes), position[self.ends[keep]], self.directed, weights, names)
 
+    def simplified(self) -> Edges:
+        """The bare undirected graph without loops and repeats, sorted by its first column."""
+        by_larger_end = kernels.adjacency.group_by_head(self.n, self.ends, False)
+        return Edges(self.n, kernels.adjacency.list_edges(*by_larger_end, True))
+
     def adjacency(self, directed: bool = False) -> Adjacency:
         """The simple graph: undirected, unless this one is directed and `directed` is set."""
         directed = directed and self.directed
@@ -148,9 +153,13 @@ class Adjacency:
         """Out-degrees, if directed."""
         return np.diff(self.indptr).astype(np.int64)
 
+    @property
+    def ends(self) -> Nodes:
+        """Every edge once, in sorted order."""
+        return kernels.adjacency.list_edges(self.indptr, self.indices, self.directed)
+
     def edges(self) -> Edges:
-        ends = kernels.adjacency.list_edges(self.indptr, self.indices, self.directed)
-        return Edges(self.n, ends, self.directed)
+        return Edges(self.n, self.ends, self.directed)
 
     def induced(self, nodes: Nodes) -> Adjacency:
         """The subgraph on `nodes`, which ascend."""

@@ -98,8 +98,8 @@ class GraphBackend(Protocol[G]):
         """Half-edges at each node, so a loop adds 2. "in" and "out" come with directed graphs."""
 
     @abstractmethod
-    def triangles(self, graph: G) -> Ints:
-        """Triangles at each node."""
+    def triangles(self, graph: G, degrees: Ints) -> Ints:
+        """Triangles at each node. `degrees` are this backend's own, in case they help."""
 
     @abstractmethod
     def components(self, graph: G) -> Ints:
@@ -153,10 +153,9 @@ class BareCall(NamedTuple):
     fragile: bool = False  # whether what it minds can crash it, so that it must not be run
 
 
-def wedges(degrees: Ints) -> Ints:
-    return degrees * (degrees - 1) // 2
-
-
 def triangles_from_clustering(local: Floats, degrees: Ints) -> Ints:
     """Undo a library's division. It is exact: a count is far below 2**52."""
-    return np.rint(local * wedges(degrees)).astype(np.int64)
+    counts = degrees - 1.0
+    for factor in degrees, local, 0.5:
+        counts *= factor
+    return np.rint(counts, out=counts).astype(np.int64)

@@ -93,7 +93,7 @@ class Subject:
 
     @cached_property
     def triangles(self) -> Ints:
-        return self.backend.triangles(self.simple)
+        return self.backend.triangles(self.simple, self.degrees)
 
     @property
     def held_whole(self) -> bool:

@@ -72,7 +72,7 @@ class NetworkXBackend(GraphBackend[nx.Graph]):
     def degrees(self, graph, mode="all"):
         return _per_node(graph, getattr(graph, "degree" if mode == "all" else f"{mode}_degree"))
 
-    def triangles(self, graph):
+    def triangles(self, graph, degrees):
         return _per_node(graph, nx.triangles(graph))
 
     def components(self, graph):

@@ -19,21 +19,7 @@ import tgpa_backends as tg
 from tgpa_backends.analysis.study import design, folder, outcome, trials
 
 SMALL = {"graphs": 2, "n": 400, "fractions": [0.3, 0.6], "repeats": 3, "replicates": 100, "rng": 7}
-COMMAND = [
-    "quick",
-    "--graphs",
-    "2",
-    "-n",
-    "400",
-    "--fractions",
-    "0.3,0.6",
-    "--repeats",
-    "3",
-    "--replicates",
-    "100",
-    "--seed",
-    "7",
-]
+COMMAND = "quick --graphs 2 -n 400 --fractions 0.3,0.6 --replicates 100 --seed 7"
 TRIALS = (2 + 2) * 3 * 2 * 3
 
 
@@ -143,7 +129,7 @@ def test_dask_agrees_and_survives_a_killed_worker(serial, tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_the_command_resumes_after_a_signal(serial, tgpa, tmp_path, stop):
-    command = ["study", *COMMAND, "--repeats", "20", "-o", str(tmp_path)]
+    command = ["study", *COMMAND.split(), "--repeats", "20", "-o", str(tmp_path)]
     with subprocess.Popen([sys.executable, "-m", "tgpa_backends", *command]) as process:
         while saved(tmp_path) < 5:
             assert process.poll() is None

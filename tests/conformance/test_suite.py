@@ -123,8 +123,8 @@ class MiscountsOnALoop(Broken):
         simple.vs["looped"] = [graph.are_adjacent(v, v) for v in range(graph.vcount())]
         return simple
 
-    def triangles(self, graph):
-        return super().triangles(graph) + np.array(graph.vs["looped"], int)
+    def triangles(self, graph, degrees):
+        return super().triangles(graph, degrees) + np.array(graph.vs["looped"], int)
 
 
 class LosesAttributes(Broken):

@@ -31,7 +31,7 @@ def test_order_three_against_listed_cliques(backend, edges):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_cliques_past_one_word_of_bits(threads):
-    graph = tg.generate(tg.ErdosRenyi(p=0.6), 330, backend="scipy", rng=0)
+    graph = tg.generate(tg.ErdosRenyi(p=0.75), 400, backend="scipy", rng=0)
     dense = graph.toarray()
     inside = [dense[np.ix_(row > 0, row > 0)] for row in dense]
     expected = [np.sum(a @ a * a) / (a.sum() * (len(a) - 2)) for a in inside]

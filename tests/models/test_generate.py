@@ -10,11 +10,11 @@ from tgpa_backends.models import MODELS, base
 
 # A change to one of these changes every user's graph for a seed: it belongs in the changelog.
 PINNED = {
-    tg.TGPA(0.8, 0.1): "83a21f64842b0767",
-    tg.TGPA(0.5, 0.3, close_wedges=True): "e587badfc8b1f59a",
-    tg.TGPA.from_exponent(2): "d64ddc3c349a4d4f",
+    tg.TGPA(0.8, 0.1): "208379db5b2f1754",
+    tg.TGPA(0.5, 0.3, close_wedges=True): "9e7dbf097d0e4dd9",
+    tg.TGPA.from_exponent(2): "eec2ebfa39687f43",
     tg.ContractedTGPA(0.9, 4): "71290ef54cd4ec18",
-    tg.GPA(0.5, 0.3): "54ffa05bf32bb75d",
+    tg.GPA(0.5, 0.3): "93ac68d1d39eabc0",
     tg.ContractedGPA(0.9, 4): "87a3b0bdd5fca42b",
     tg.BarabasiAlbert(3): "93b062867ed148cd",
     tg.HolmeKim(3, 0.5): "c9cbcefe02c51042",
@@ -56,7 +56,7 @@ def test_the_simple_graph_is_the_multigraph_simplified(backend, needs):
     multi = edges_of(tg.generate(model, 200, simple=False, backend=backend, rng=2))
     pairs = {tuple(sorted(pair)) for pair in multi.ends.tolist() if pair[0] != pair[1]}
     assert len(pairs) < len(multi)
-    assert edges_of(tg.generate(model, 200, rng=2)).ends.tolist() == sorted(map(list, pairs))
+    assert sorted(tg.generate(model, 200, rng=2).get_edgelist()) == sorted(pairs)
 
 
 @pytest.mark.parametrize("engine", ["bulk", "stepwise"])

@@ -1,5 +1,6 @@
 """Is a graph scale-free? One power-law test for its degrees and one for its spectrum."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -98,25 +99,34 @@ def scale_free(
     if not spectrum:
         return result(None, k=None, spectrum_note="The spectrum was left out, as asked.")
     try:
-        eigenvalues = _eigenvalues(subject, k, positive)
+        eigenvalues = eigenvalues_to_test(subject, k, positive)
     except LimitError as error:
         if k is not None:
             raise
         return result(None, k=None, spectrum_note=f"The spectrum was left out: {error}.")
 
-    magnitudes = eigenvalue_magnitudes(eigenvalues, positive=positive)
-    zeros = np.zeros(np.count_nonzero(np.abs(eigenvalues) < EIGENVALUE_NOISE))  # to be counted
-    spectral = test(np.append(magnitudes, zeros), discrete=False)
     k = len(eigenvalues) if len(eigenvalues) < subject.n else None
-    if k and not _holds_tail(magnitudes):
-        reason = f"the tail may reach past the top {k:,} eigenvalues; ask for a larger k"
-        spectral = replace(spectral, verdict="inconclusive", reason=reason)
+    spectral = spectral_test(test, eigenvalues, subject.n, positive)
     used = "positive values" if positive else "nonzero absolute values"
     among = f"the top {k:,} eigenvalues" if k else "the whole spectrum"
     return result(spectral, k=k, spectrum_note=f"The spectral test uses the {used} of {among}.")
 
 
-def _eigenvalues(subject: Subject, k: int | None, positive: bool) -> Floats:
+def spectral_test(
+    test: Callable[..., PowerLawTest], eigenvalues: Floats, n: int, positive: bool
+) -> PowerLawTest:
+    """`test` on the eigenvalues of a graph of `n` nodes; inconclusive if they miss the tail."""
+    magnitudes = eigenvalue_magnitudes(eigenvalues, positive=positive)
+    zeros = np.zeros(np.count_nonzero(np.abs(eigenvalues) < EIGENVALUE_NOISE))  # to be counted
+    result = test(np.append(magnitudes, zeros), discrete=False)
+    if len(eigenvalues) == n or _holds_tail(magnitudes):
+        return result
+    reason = f"the tail may reach past the top {len(eigenvalues):,} eigenvalues; ask for a larger k"
+    return replace(result, verdict="inconclusive", reason=reason)
+
+
+def eigenvalues_to_test(subject: Subject, k: int | None = None, positive: bool = False) -> Floats:
+    """The top `k` or, without one, as many as the tail needs and the time allows."""
     if k is not None:
         return spectrum_of(subject, k=k if k < subject.n else None)
     # A dense solver's cost is cubic, so several large components count as one larger still.

@@ -107,13 +107,13 @@ class GraphToolBackend(GraphBackend[gt.Graph]):
     def degrees(self, graph: gt.Graph, mode: Mode = "all") -> Ints:
         return _per_node(graph.degree_property_map("total" if mode == "all" else mode))
 
-    def triangles(self, graph: gt.Graph) -> Ints:
-        degrees = self.degrees(graph)
+    def triangles(self, graph: gt.Graph, degrees: Ints) -> Ints:
         paths = np.square(degrees, dtype=np.float64).sum()
         if paths > _PATHS_WORTH_TRIMMING and (leaves := degrees == 1).any():
             counts = np.zeros_like(degrees)
             inner = np.flatnonzero(~leaves).astype(np.int32)
-            counts[inner] = self.triangles(self.subgraph(graph, inner, None, {}))
+            trimmed = self.subgraph(graph, inner, None, {})
+            counts[inner] = self.triangles(trimmed, self.degrees(trimmed))
             return counts
         if paths > _MOST_PATHS:
             raise LimitError(

@@ -79,9 +79,9 @@ class IGraphBackend(GraphBackend[ig.Graph]):
     def degrees(self, graph: ig.Graph, mode: Mode = "all") -> Ints:
         return packed(graph.degree(mode=mode), np.int64)
 
-    def triangles(self, graph: ig.Graph) -> Ints:
+    def triangles(self, graph: ig.Graph, degrees: Ints) -> Ints:
         local = packed(graph.transitivity_local_undirected(mode="zero"), np.float64)
-        return triangles_from_clustering(local, self.degrees(graph))
+        return triangles_from_clustering(local, degrees)
 
     def components(self, graph: ig.Graph) -> Ints:
         # Graph's own method wraps this list in a clustering object, at many times the cost.

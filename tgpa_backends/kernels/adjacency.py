@@ -1,9 +1,54 @@
-"""Edge arrays to sorted neighbour lists and back, by counting sorts."""
+"""Edge arrays to sorted neighbour lists and back, by counting sorts.
+
+The time goes to cache misses. So the large arrays come from NumPy, which asks for huge pages, and
+the loops fetch what they will need `_AHEAD` turns later. Unsigned views spare the check for a
+negative index.
+"""
+
+from typing import Any
 
 import numpy as np
 
 from tgpa_backends.arrays import Nodes
-from tgpa_backends.kernels.jit import helper, kernel
+from tgpa_backends.kernels.jit import helper, kernel, prefetch
+
+_AHEAD = 24
+_SHORT = 12
+
+
+def _unsigned(*arrays: Nodes) -> list[Any]:
+    return [array.view(np.uint32) for array in arrays]
+
+
+def group_by_head(n: int, ends: Nodes, directed: bool) -> tuple[Nodes, Nodes]:
+    """Each node's distinct tails, unsorted and without loops. Undirected edges point upward."""
+    starts, seen_by = np.zeros(n + 2, np.int32), np.zeros(n, np.int32)
+    tails = np.empty(len(ends), np.int32)
+    _group_by_head(*_unsigned(ends, starts, tails, seen_by), directed)
+    return starts[: n + 1], tails[: starts[n]]
+
+
+def group_by_tail(n: int, ends: Nodes) -> tuple[Nodes, Nodes, Nodes]:
+    """Each node's heads, with loops and repeats, and the row of `ends` that each came from."""
+    starts, (heads, rows) = np.zeros(n + 2, np.int32), np.empty((2, len(ends)), np.int32)
+    _group_by_tail(*_unsigned(ends, starts, heads, rows))
+    return starts[: n + 1], heads, rows
+
+
+def symmetrize(indptr: Nodes, smaller: Nodes) -> tuple[Nodes, Nodes]:
+    """Sorted neighbour lists, from each node's unsorted smaller neighbours."""
+    starts, cursor = np.zeros(len(indptr), np.int32), np.empty(len(indptr), np.int32)
+    neighbors = np.empty(2 * len(smaller), np.int32)
+    _symmetrize(*_unsigned(indptr, smaller, starts, cursor, neighbors))
+    return starts, neighbors
+
+
+def list_edges(indptr: Nodes, indices: Nodes, each_once: bool) -> Nodes:
+    """The (row, column) pairs in order; those above the diagonal, if each edge is there twice."""
+    count = len(indices) if each_once else len(indices) // 2
+    ends = np.empty((count + 1, 2), np.int32)
+    _list_edges(*_unsigned(indptr, indices, ends), each_once)
+    return ends[:count]
 
 
 @helper
@@ -18,31 +63,94 @@ def _arc(ends: Nodes, edge: int, directed: bool) -> tuple[int, int]:
     return (u, v) if directed else (min(u, v), max(u, v))
 
 
+@helper
+def _ahead(array: Nodes, place: int, turns: int) -> int:
+    return int(array[np.uint64(min(place + turns, len(array) - 1))])
+
+
 @kernel
-def group_by_head(n: int, ends: Nodes, directed: bool) -> tuple[Nodes, Nodes]:
-    """Each node's distinct tails, unsorted and without loops. Undirected edges point upward."""
-    starts = np.zeros(n + 2, np.int32)
+def _group_by_head(
+    ends: Nodes, starts: Nodes, tails: Nodes, seen_by: Nodes, directed: bool
+) -> None:
     for edge in range(len(ends)):
         starts[_arc(ends, edge, directed)[1] + 2] += 1
     _accumulate(starts)
-    tails = np.empty(len(ends), np.int32)
     for edge in range(len(ends)):
         tail, head = _arc(ends, edge, directed)
         tails[starts[head + 1]] = tail
         starts[head + 1] += 1
 
-    seen_by = np.zeros(n, np.int32)
     kept = first = 0
-    for head in range(n):
+    for head in range(len(seen_by)):
         seen_by[head] = head + 1
         for slot in range(first, starts[head + 1]):
-            tail = tails[slot]
-            tails[kept] = tail
+            prefetch(seen_by, _ahead(tails, slot, _AHEAD))
+            tail = tails[np.uint64(slot)]
+            tails[np.uint64(kept)] = tail
             kept += seen_by[tail] != head + 1
             seen_by[tail] = head + 1
         first = starts[head + 1]
         starts[head + 1] = kept
-    return starts[: n + 1], tails[:kept]
+
+
+@kernel
+def _group_by_tail(ends: Nodes, starts: Nodes, heads: Nodes, rows: Nodes) -> None:
+    for edge in range(len(ends)):
+        starts[ends[edge, 0] + 2] += 1
+    _accumulate(starts)
+    for edge in range(len(ends)):
+        slot = starts[ends[edge, 0] + 1]
+        heads[slot], rows[slot] = ends[edge, 1], edge
+        starts[ends[edge, 0] + 1] += 1
+
+
+@kernel
+def _symmetrize(
+    indptr: Nodes, smaller: Nodes, starts: Nodes, cursor: Nodes, neighbors: Nodes
+) -> None:
+    n = len(indptr) - 1
+    for u in smaller:
+        starts[u + 1] += 1
+    for u in range(n):
+        cursor[u] = starts[u] + indptr[u + 1] - indptr[u]
+        starts[u + 1] += cursor[u]
+    longest = 0
+    for v in range(n):
+        first, count = starts[v], np.int64(indptr[v + 1] - indptr[v])
+        longest = max(longest, count)
+        for i in range(count):
+            slot = indptr[v] + i
+            prefetch(cursor, _ahead(smaller, slot, 2 * _AHEAD))
+            prefetch(neighbors, cursor[_ahead(smaller, slot, _AHEAD)])
+            u = smaller[slot]
+            neighbors[cursor[u]] = v  # larger neighbours arrive in order
+            cursor[u] += 1
+            if count <= _SHORT:  # a smaller one's place is its rank
+                rank = 0
+                for other in range(indptr[v], indptr[v + 1]):
+                    rank += smaller[other] < u
+                neighbors[np.uint64(first + rank)] = u
+    if longest <= _SHORT:
+        return
+    # Mirroring the larger neighbours puts the long lists of smaller ones in order too.
+    long = np.zeros(n, np.bool_)
+    for u in range(n):
+        cursor[u], long[u] = starts[u], indptr[u + 1] - indptr[u] > _SHORT
+    for u in range(n):
+        for slot in range(starts[u] + indptr[u + 1] - indptr[u], starts[u + 1]):
+            v = neighbors[np.uint64(slot)]
+            if long[v]:
+                neighbors[cursor[v]] = u
+                cursor[v] += 1
+
+
+@kernel
+def _list_edges(indptr: Nodes, indices: Nodes, ends: Nodes, each_once: bool) -> None:
+    edge = 0
+    for u in range(len(indptr) - 1):
+        for slot in range(indptr[u], indptr[u + 1]):
+            ends[np.uint64(edge), 0], ends[np.uint64(edge), 1] = u, indices[slot]
+            edge += each_once | (u < indices[slot])
 
 
 @kernel
@@ -60,47 +168,6 @@ def transpose(indptr: Nodes, indices: Nodes) -> tuple[Nodes, Nodes]:
             turned[starts[v + 1]] = u
             starts[v + 1] += 1
     return starts[: n + 1], turned
-
-
-@kernel
-def symmetrize(indptr: Nodes, smaller: Nodes) -> tuple[Nodes, Nodes]:
-    """Sorted neighbour lists, from each node's unsorted smaller neighbours."""
-    n = len(indptr) - 1
-    starts = np.zeros(n + 1, np.int32)
-    for u in smaller:
-        starts[u + 1] += 1
-    cursor = np.empty(n, np.int32)
-    for u in range(n):
-        cursor[u] = starts[u] + indptr[u + 1] - indptr[u]
-        starts[u + 1] += cursor[u]
-    neighbors = np.empty(2 * len(smaller), np.int32)
-    for v in range(n):
-        for slot in range(indptr[v], indptr[v + 1]):
-            u = smaller[slot]
-            neighbors[cursor[u]] = v
-            cursor[u] += 1
-    # The larger neighbours are now in order; mirroring them puts the smaller ones in order too.
-    for u in range(n):
-        cursor[u] = starts[u]
-    for u in range(n):
-        for slot in range(cursor[u], starts[u + 1]):
-            v = neighbors[slot]
-            neighbors[cursor[v]] = u
-            cursor[v] += 1
-    return starts, neighbors
-
-
-@kernel
-def list_edges(indptr: Nodes, indices: Nodes, directed: bool) -> Nodes:
-    """Every edge once, in sorted order."""
-    ends = np.empty((len(indices) if directed else len(indices) // 2, 2), np.int32)
-    edge = 0
-    for u in range(len(indptr) - 1):
-        for slot in range(indptr[u], indptr[u + 1]):
-            if directed or u < indices[slot]:
-                ends[edge, 0], ends[edge, 1] = u, indices[slot]
-                edge += 1
-    return ends
 
 
 @kernel

@@ -4,8 +4,8 @@ import numpy as np
 
 from tgpa_backends.arrays import Ints, Nodes, Words
 from tgpa_backends.kernels.growth import Counts, join
-from tgpa_backends.kernels.jit import helper, kernel
-from tgpa_backends.kernels.random import below, uniform
+from tgpa_backends.kernels.jit import helper, kernel, prefetch
+from tgpa_backends.kernels.random import below, peek, uniform
 
 # Neighbour lists that grow: row u of `blocks` is (start in `pool`, length); its last row holds the
 # pool's used length. A full list moves to a block twice as long, so the pool needs 4 cells a slot.
@@ -68,6 +68,7 @@ def holme_kim(
             if p > 0 and edge > 0 and uniform(state) < p:
                 neighbors = pool[blocks[anchor, 0] : blocks[anchor, 0] + blocks[anchor, 1]]
                 target = _free_neighbor(neighbors, taken_by, nodes, state)
+            prefetch(slots, int(peek(state, 16 * m) * (before + 32 * m)))  # a guess, 16 nodes on
             while target < 0 or taken_by[target] == nodes:
                 target = anchor = slots[below(state, before)]
             taken_by[target] = nodes

@@ -48,27 +48,28 @@ def triangles(indptr: Nodes, later: Nodes, first: int, stop: int) -> Ints:
 
 @kernel
 def four_cliques(indptr: Nodes, later: Nodes, first: int, stop: int) -> Ints:
-    """Per node, the 4-cliques whose first node is in ``range(first, stop)``.
+    """Per node, the triangles and the 4-cliques whose first node is in ``range(first, stop)``.
 
-    They are the triangles among that node's later neighbours, which a bit matrix counts 64 at a
-    time.
+    They are the links and the triangles among that node's later neighbours, which a bit matrix
+    counts 64 at a time.
     """
-    twice = np.zeros(len(indptr) - 1, np.int64)
+    counts = np.zeros((2, len(indptr) - 1), np.int64)
+    threes, twice = counts[0], counts[1]
     place = np.zeros(len(indptr) - 1, np.uint32)  # 1 + a node's row in the bit matrix
     targets = later.view(np.uint32)
     widest = 0
     for u in range(first, stop):
         widest = max(widest, indptr[u + 1] - indptr[u])
-    storage = np.empty(widest * (widest // 64 + 1), np.uint64)
+    storage = np.empty(widest * (widest // 64 + 4), np.uint64)
     links = np.empty(widest * widest // 2 + 1, np.uint32)
     link_starts = np.zeros(widest + 1, np.int64)
     one = np.uint64(1)
 
     for u in range(first, stop):
         own = targets[indptr[u] : indptr[u + 1]]
-        if len(own) < 3:
+        if len(own) < 2:
             continue
-        words = (len(own) + 63) // 64
+        words = 4 * ((len(own) + 255) // 256)
         bits = storage[: len(own) * words].reshape(len(own), words)
         bits.fill(0)
         for a in range(len(own)):
@@ -90,15 +91,19 @@ def four_cliques(indptr: Nodes, later: Nodes, first: int, stop: int) -> Ints:
             at_a = 0
             for b in links[link_starts[a] : link_starts[a + 1]]:
                 shared = 0
-                for word in range(words):
-                    shared += popcount(bits[a, word] & bits[b, word])
+                for word in range(np.uint64(0), np.uint64(words), np.uint64(4)):
+                    for lane in range(np.uint64(4)):  # a fixed count, which unrolls
+                        shared += popcount(bits[a, word + lane] & bits[b, word + lane])
                 twice[own[b]] += shared
                 at_a += shared
             twice[own[a]] += at_a
+            for word in range(words):
+                threes[own[a]] += popcount(bits[a, word])
             total += at_a
+        threes[u] += size
         twice[u] += total // 3 * 2
         for v in own:
             place[v] = 0
     for u in range(len(twice)):
         twice[u] //= 2
-    return twice
+    return counts

@@ -10,10 +10,12 @@ until one of the three reaches its value in `stop`, and returns them.
 from typing import TypeAlias
 
 from tgpa_backends.arrays import Floats, Nodes, Words
-from tgpa_backends.kernels.jit import helper, kernel
-from tgpa_backends.kernels.random import below, uniform
+from tgpa_backends.kernels.jit import helper, kernel, prefetch
+from tgpa_backends.kernels.random import below, peek, skip, uniform
 
 Counts: TypeAlias = tuple[int, int, int]
+
+_AHEAD = 16
 
 
 @helper
@@ -44,20 +46,23 @@ def events(
     step, component = first_step, 2 + triangles
     while nodes < stop[0] and size < stop[1] and step < stop[2]:
         at = min(step - first_step, len(p) - 1)
-        toss, h = uniform(state), below(state, size)
+        # A step owns three draws, so a later step's slot is known and can be fetched early.
+        prefetch(slots, int(peek(state, 3 * _AHEAD + 2) * (size + _AHEAD * (2 + 2 * triangles))))
+        toss, h = peek(state, 1), int(peek(state, 2) * size)
         if toss < p[at]:
             size = join(slots, size, nodes, slots[h])
             if triangles:
                 size = join(slots, size, nodes, slots[h ^ 1])
             nodes += 1
         elif toss < p[at] + r[at]:
-            v1, w, v2 = slots[h], slots[h ^ 1], slots[below(state, size)]
+            v1, w, v2 = slots[h], slots[h ^ 1], slots[int(peek(state, 3) * size)]
             size = join(slots, size, v1, v2)
             if triangles:
                 size = join(slots, size, v2 if close_wedges else v1, w)
         elif nodes + component <= stop[0]:
             size = _add_component(slots, size, nodes, triangles)
             nodes += component
+        skip(state, 3)
         step += 1
     return nodes, size, step
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,3 +27,19 @@ def _popcount(context: Any, word: Any) -> Any:
 
 
 popcount: Callable[[Any], int] = intrinsic(_popcount)
+
+
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    def emit(target: Any, builder: Any, signature: Any, args: Any) -> None:
+        first = target.make_array(array)(target, builder, args[0]).data
+        address = builder.bitcast(builder.gep(first, [args[1]]), cgutils.voidptr_t)
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # for reading, keep cached, data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *flags])
+
+    return numba.void(array, numba.int64), emit
+
+
+# Ask for ``array[index]`` ahead of its use, so that cache misses overlap. It never faults.
+prefetch: Callable[[Any, Any], None] = intrinsic(_prefetch)

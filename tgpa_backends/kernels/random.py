@@ -4,8 +4,6 @@ A stream is one word in an array. That is cheaper to pass and to compile than a 
 and its draws do not depend on NumPy's version.
 """
 
-from typing import Any
-
 import numpy as np
 
 from tgpa_backends.arrays import Nodes, Words
@@ -21,19 +19,29 @@ def stream(rng: np.random.Generator) -> Words:
     return streams(rng, 1).ravel()
 
 
+_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+
+
 @helper
-def _bits(state: Words) -> Any:
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    mixed = state[0]
+def peek(state: Words, ahead: int) -> float:
+    """What `uniform` will give `ahead` draws from now: the state is only a counter."""
+    mixed = state[0] + np.uint64(ahead) * _STRIDE
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed ^= mixed >> np.uint64(31)
+    return float(np.int64(mixed >> np.uint64(11))) * 2.0**-53
+
+
+@helper
+def skip(state: Words, draws: int) -> None:
+    state[0] += np.uint64(draws) * _STRIDE
 
 
 @helper
 def uniform(state: Words) -> float:
     """A float in [0, 1)."""
-    return float(np.int64(_bits(state) >> np.uint64(11))) * 2.0**-53
+    skip(state, 1)
+    return peek(state, 0)
 
 
 @helper

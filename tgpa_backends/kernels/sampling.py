@@ -7,8 +7,8 @@ unseen node.
 import numpy as np
 
 from tgpa_backends.arrays import Mask, Nodes, Words
-from tgpa_backends.kernels.jit import helper, kernel
-from tgpa_backends.kernels.random import below, draw_into_place, uniform
+from tgpa_backends.kernels.jit import helper, kernel, prefetch
+from tgpa_backends.kernels.random import below, draw_into_place, peek, uniform
 
 
 @helper
@@ -43,8 +43,10 @@ def fire(
             caught += 1
             read += 1
         else:
-            for v in indices[indptr[queue[done]] : indptr[queue[done] + 1]]:
-                queue[caught] = v
+            prefetch(indptr, queue[min(done + 16, size - 1)])
+            prefetch(indices, indptr[queue[min(done + 8, size - 1)]])
+            for slot in range(indptr[queue[done]], indptr[queue[done] + 1]):
+                queue[caught] = v = indices[slot]
                 caught += (not seen[v]) & (uniform(state) < burn)
             done += 1
         while size < min(caught, wanted):
@@ -54,27 +56,31 @@ def fire(
 
 @kernel
 def depth_first(
-    indptr: Nodes, indices: Nodes, order: Nodes, seen: Mask, wanted: int, state: Words
+    indptr: Nodes, indices: Nodes, order: Nodes, seen: Mask, wanted: int, state: Words, stack: Nodes
 ) -> None:
-    neighbors = indices.copy()  # each list is shuffled as it is read
-    unread, stop = np.empty(wanted, np.int32), np.empty(wanted, np.int32)
-    depth = read = 0
+    """`stack` holds each open node's untried neighbours, the deepest node's from ``floors[depth]``."""
+    floors = np.zeros(wanted + 1, np.int32)
+    depth = size = read = 0
     while wanted:
-        if depth == 0:
-            read = _restart(order, read, seen, state)
-            v = order[read]
+        if size == 0:
+            read, depth = _restart(order, read, seen, state), 0
+            u = order[read]
             read += 1
-        elif unread[depth - 1] == stop[depth - 1]:
-            depth -= 1
-            continue
         else:
-            v = draw_into_place(state, neighbors, unread[depth - 1], stop[depth - 1])
-            unread[depth - 1] += 1
-        if not seen[v]:
-            seen[v] = True
+            while floors[depth] == size:
+                depth -= 1
+            place = floors[depth] + below(state, size - floors[depth])
+            size -= 1
+            u, stack[place] = stack[place], stack[size]
+        if not seen[u]:
+            seen[u] = True
             wanted -= 1
-            unread[depth], stop[depth] = indptr[v], indptr[v + 1]
             depth += 1
+            floors[depth] = size
+            for slot in range(indptr[u], indptr[u + 1]):
+                stack[size] = v = indices[slot]
+                size += not seen[v]
+                prefetch(indices, indptr[v])
 
 
 @kernel
@@ -112,6 +118,12 @@ def uniform_edges(
     """Here `order` holds edges. Returns how many were taken, and the nodes still wanted."""
     taken = 0
     while wanted > 0 and taken < len(ends):
+        # Later draws are known, so their places, and then their edges, can be fetched early.
+        left = max(len(ends) - taken - 32, 0)
+        prefetch(order, taken + 32 + int(peek(state, 33) * left))
+        prefetch(
+            ends, 2 * order[min(taken + 16 + int(peek(state, 17) * (left + 16)), len(ends) - 1)]
+        )
         edge = draw_into_place(state, order, taken, len(ends))
         taken += 1
         for side in range(2):

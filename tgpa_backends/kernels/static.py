@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from tgpa_backends.arrays import Ints, Nodes, Words
-from tgpa_backends.kernels.jit import helper, kernel
-from tgpa_backends.kernels.random import below, uniform
+from tgpa_backends.kernels.jit import helper, kernel, prefetch
+from tgpa_backends.kernels.random import below, peek, uniform
 
 # A set of undirected edges: open addressing in a table whose length is a power of two; 0 is empty.
 
@@ -130,7 +130,14 @@ def index_edges(ends: Nodes, table: Ints) -> None:
 @kernel
 def swap_edges(ends: Nodes, table: Ints, tries: int, state: Words) -> None:
     """Turn a-b and c-d into a-d and c-b, unless that makes a loop or a repeat."""
+    flat = ends.reshape(-1)
     for _ in range(tries):
+        # A try makes two draws, so later tries' edges, and then their cells, can be fetched early.
+        for draw in 33, 34:
+            prefetch(flat, int(peek(state, draw) * len(flat)))
+        one, two = int(peek(state, 17) * len(flat)) & -2, int(peek(state, 18) * len(flat))
+        for x, y in (one, one + 1), (two, two ^ 1), (one, two ^ 1), (two, one + 1):
+            prefetch(table, _home(table, _key(flat[x], flat[y])))
         edge, half = below(state, len(ends)), below(state, 2 * len(ends))
         other, side = half >> 1, half & 1
         a, b, c, d = ends[edge, 0], ends[edge, 1], ends[other, side], ends[other, 1 - side]

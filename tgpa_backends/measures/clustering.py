@@ -51,25 +51,27 @@ def clustering(graph: object, order: int = 2, *, backend: BackendChoice = None) 
     """Clustering of the simple undirected graph. Order 2 is the usual one.
 
     If K(l, u) counts the l-cliques at u, then u has W = (d(u) - l + 1) K(l, u) wedges of order l,
-    of which l K(l + 1, u) are closed. The library counts triangles; none of them counts 4-cliques
-    by node, so a shared kernel does.
+    of which l K(l + 1, u) are closed. The library counts order 2. None of them counts 4-cliques
+    by node, so order 3 comes from a shared kernel.
     """
     one_of("order", order, (2, 3))
     subject = Subject.of(graph, backend)
-    degrees, counted_by = subject.degrees, subject.backend.name
     if order == 2:
+        degrees, counted_by = subject.degrees, subject.backend.name
         smaller, larger = degrees, subject.triangles
     else:
-        smaller, larger = subject.triangles, clique_counts(subject.adjacency, 4)
-        counted_by += " and the shared kernel"
-    wedges = (degrees - (order - 1.0)) * smaller
-    local = order * larger / np.maximum(wedges, 1)
+        degrees, counted_by = subject.adjacency.degrees, "the shared kernel"
+        smaller, larger = clique_counts(subject.adjacency, 4)
+    wedges = degrees - (order - 1.0)
+    wedges *= smaller
+    all_wedges, wedged_nodes = float(wedges.sum()), int(np.count_nonzero(wedges > 0))
+    local = np.divide(order * larger, np.maximum(wedges, 1, out=wedges), out=wedges)
     total, local_total = int(larger.sum()), float(local.sum())
     return Clustering(
         order=order,
-        global_coefficient=ratio(order * total, float(wedges.sum())),
+        global_coefficient=ratio(order * total, all_wedges),
         mean_local=ratio(local_total, len(local)),
-        mean_local_with_wedges=ratio(local_total, int(np.count_nonzero(wedges > 0))),
+        mean_local_with_wedges=ratio(local_total, wedged_nodes),
         cliques=total // (order + 1),
         backend=counted_by,
         local=local,

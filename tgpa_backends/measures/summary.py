@@ -111,7 +111,7 @@ class Summary(Result):
         by = "the shared kernel" if self.distance_backend == "scipy" else self.distance_backend
         return [
             *([f"Set aside: {', '.join(self.set_aside)}."] if self.set_aside else []),
-            f"Counted by {self.backend}; distances {hops}by {by}; 4-cliques by the shared kernel.",
+            f"Counted by {self.backend}; distances {hops}by {by}; order 3 by the shared kernel.",
         ]
 
 

@@ -39,6 +39,10 @@ class Request:
     bytes_per_edge: int = 32
     edge_budget: int = MAX_EDGES
 
+    def __post_init__(self) -> None:
+        given = {name: value for name in ("n", "steps") if (value := vars(self)[name]) is not None}
+        vars(self).update({name: whole_number(name, value) for name, value in given.items()})
+
     def require_room(self, nodes: float, edges: float) -> None:
         check_size(nodes, edges)
         if edges > self.edge_budget:

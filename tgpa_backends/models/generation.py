@@ -38,22 +38,26 @@ def generate(
     Raises `InputError` for parameters that cannot reach `n`, and `LimitError` for a graph that
     cannot fit in memory.
     """
+    target = get_backend(backend)
+    holds_repeats = Capability.PARALLEL_EDGES in target.capabilities
     _check(model, engine)
-    target, rng = get_backend(backend), generator(rng)
-    if not simple and model.multigraph and Capability.PARALLEL_EDGES not in target.capabilities:
+    if not simple and model.multigraph and not holds_repeats:
         raise BackendError(f"{target.name} cannot hold a multigraph; name another backend")
-    request = Request(_count("n", n), _count("steps", steps), simple, target.bytes_per_edge)
+    request = Request(n, steps, simple, target.bytes_per_edge)
 
     def draw() -> Edges:
         if engine == "bulk":
-            return model.draw(request, start, rng)
+            return model.draw(request, start, generator(rng))
         paper_model = require_stepwise(model, target)
         plan = paper_model.plan(paper_model.first_graph(request, start), request)
-        return Process(paper_model, plan, target, rng).run()
+        return Process(paper_model, plan, target, generator(rng)).run()
 
-    if simple and model.multigraph:
-        return target.from_adjacency(draw().adjacency())  # the raw edges are freed in between
-    return target.from_edges(draw())
+    if not (simple and model.multigraph):
+        return target.from_edges(draw())
+    # Either way the raw edges are freed before the graph is built. A matrix wants sorted lists.
+    if holds_repeats:
+        return target.from_edges(draw().simplified())
+    return target.from_adjacency(draw().adjacency())
 
 
 def draw_simple(
@@ -97,7 +101,7 @@ def grow(
     old = subject.edges
     seed = Edges(old.n, old.ends, old.directed).sorted()
     n = None if add is None else old.n + whole_number("add", add)
-    request = Request(n, _count("steps", steps), simple, owner.bytes_per_edge)
+    request = Request(n, steps, simple, owner.bytes_per_edge)
     plan = model.plan(seed, request, clock=len(seed) // 2)
     if engine == "bulk":
         grown = model.run(plan, request, generator(rng))
@@ -113,10 +117,6 @@ def _check(model: object, engine: str) -> None:
     one_of("engine", engine, ENGINES)
     if not isinstance(model, Model):
         raise InputError(f"expected a model such as TGPA(p=0.8, r=0.1), not {model!r:.80}")
-
-
-def _count(name: str, value: int | None) -> int | None:
-    return None if value is None else whole_number(name, value)
 
 
 def _novel_edges(grown: Edges, old_count: int) -> Nodes:

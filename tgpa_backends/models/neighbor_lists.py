@@ -15,7 +15,7 @@ class NeighborLists:
         self._pool: Nodes = np.empty(0, np.int32)
         self._blocks = np.zeros((plan.nodes + 1 if kept else 1, 2), np.int64)
         if kept:
-            slots = plan.seed.adjacency().edges().ends.ravel()
+            slots = plan.seed.adjacency().ends.ravel()
             kernels.attachment.list_neighbors(slots, 0, len(slots), *self.arrays(slots))
 
     def arrays(self, slots: Nodes) -> tuple[Nodes, Ints]:

@@ -9,6 +9,7 @@ import networkit as nk
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from tgpa_backends import kernels
 from tgpa_backends.arrays import Floats, Ints, Mask, Names, Nodes, packed
 from tgpa_backends.edges import Edges
 from tgpa_backends.networkit import references
@@ -119,10 +120,10 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
                     counted[position] += list(graph.iterNeighbors(v)).count(v)
         return counted
 
-    def triangles(self, graph: nk.Graph) -> Ints:
+    def triangles(self, graph: nk.Graph, degrees: Ints) -> Ints:
         # Without turbo, a hub costs the square of its degree.
         local = _scores(graph, nk.centrality.LocalClusteringCoefficient(graph, turbo=True))
-        return triangles_from_clustering(local, self.degrees(graph))
+        return triangles_from_clustering(local, degrees)
 
     def components(self, graph: nk.Graph) -> Ints:
         kind = "StronglyConnectedComponents" if graph.isDirected() else "ConnectedComponents"
@@ -153,12 +154,9 @@ class NetworKitBackend(GraphBackend[nk.Graph]):
 
 def _rows(edges: Edges) -> Any:
     """The edges by tail, repeats and all: NetworKit loads this several times faster than pairs."""
-    # Spreading the edges over a column each lets SciPy's counting sort order them, unmerged.
-    m = len(edges)
-    by_edge = csr_matrix((edges.ends[:, 1], edges.ends[:, 0], np.arange(m + 1)), (m, edges.n))
-    by_tail = by_edge.tocsc()
-    weights = np.ones(m) if edges.weights is None else edges.weights[by_tail.indices]
-    return csr_matrix((weights, by_tail.data, by_tail.indptr), (edges.n, edges.n))
+    starts, heads, rows = kernels.adjacency.group_by_tail(edges.n, edges.ends)
+    weights = np.ones(len(edges)) if edges.weights is None else edges.weights[rows]
+    return csr_matrix((weights, heads, starts), (edges.n, edges.n))
 
 
 def _has_holes(graph: nk.Graph) -> bool:

@@ -87,9 +87,7 @@ def plot_graph(graph: object, ax: Axes | None = None) -> Axes:
     ax, simple = axes(ax), subject.adjacency
     points, degrees = positions(simple), simple.degrees + 1
     width = min(0.8, 15 / np.sqrt(simple.edge_count + 1))
-    ax.add_collection(
-        LineCollection(list(points[simple.edges().ends]), color="0.6", linewidth=width)
-    )
+    ax.add_collection(LineCollection(list(points[simple.ends]), color="0.6", linewidth=width))
     area = np.clip(1200 * degrees / max(int(degrees.sum()), 1), 3, 120)
     ax.scatter(
         points[:, 0], points[:, 1], area, color=_INK, edgecolors="white", linewidths=0.3, zorder=2

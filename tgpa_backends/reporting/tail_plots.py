@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter
 
 from tgpa_backends.arrays import Floats, Ints
-from tgpa_backends.atomic import check_destination, replacing
+from tgpa_backends.atomic import check_destination
 from tgpa_backends.checks import one_of
+from tgpa_backends.reporting.canvas import PANEL_INCHES, axes, log_axis, save
 from tgpa_backends.tables import show
 from tgpa_backends.tails import PowerLawFit, PowerLawTest
 from tgpa_backends.tails.laws import RIVAL_LAWS
@@ -21,7 +21,6 @@ from tgpa_backends.tails.rivals import weigh
 
 _RIVAL_STYLES = [("#e69f00", ":"), ("#009e73", "--"), ("#0072b2", "-."), ("#cc79a7", (0, (5, 4)))]
 _GRID = 400  # cells a side; one marker stands for all the points of a cell
-_PANEL_INCHES = (5.5, 4.4)
 
 
 def plot_power_law(
@@ -36,11 +35,7 @@ def plot_power_law(
 
     `label` names the values. Without `ax`, it draws on a new pyplot figure.
     """
-    if ax is None:
-        from matplotlib import pyplot
-
-        _, ax = pyplot.subplots(figsize=_PANEL_INCHES, layout="constrained")
-    fit = test.fit
+    ax, fit = axes(ax), test.fit
     verdict = f"Power law: {test.verdict}" + (f" (p = {test.pvalue:.2g})" if fit.n_tail else "")
     ax.set_title(f"{show(title)}\n{verdict}".strip(), parse_math=False, fontsize="medium")
     ax.set_xlabel(show(label), parse_math=False)
@@ -70,13 +65,12 @@ def save_power_laws(
     target = check_picture(path)
     columns = 2 if len(tests) == 4 else len(tests)
     rows = len(tests) // columns
-    width, height = _PANEL_INCHES
+    width, height = PANEL_INCHES
     figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
     figure.suptitle(show(title), parse_math=False)
     for place, (label, test) in enumerate(tests.items(), 1):
         plot_power_law(test, figure.add_subplot(rows, columns, place), label=label)
-    with replacing(target) as temporary:
-        figure.savefig(temporary, dpi=150)
+    save(figure, target)
 
 
 def _draw_values(ax: Axes, fit: PowerLawFit) -> None:
@@ -84,14 +78,7 @@ def _draw_values(ax: Axes, fit: PowerLawFit) -> None:
     shown = np.unique(_cells(x) - _cells(y), return_index=True)[1]  # x rises as y falls
     ax.loglog(x[shown], y[shown], "o", color="0.45", markersize=3, label=f"{fit.n:,} values")
     ax.set_ylim(y[-1] / 3, 1.5)  # or a rival that plunges would flatten the data
-    if x[-1] < 100 * x[0]:  # here the minor ticks get labels, which collide as powers of ten
-        ax.xaxis.set_major_formatter("{x:g}")
-        ax.xaxis.set_minor_formatter(_PlainTicks(minor_thresholds=(2, 0.5)))
-
-
-class _PlainTicks(LogFormatter):
-    def __call__(self, x: float, pos: int | None = None) -> str:
-        return f"{x:g}" if super().__call__(x, pos) else ""
+    log_axis(ax, "x")
 
 
 def _cells(values: Floats) -> Ints:

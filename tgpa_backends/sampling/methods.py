@@ -28,17 +28,24 @@ class Crawl:
         return self.graph.indptr, self.graph.indices, order, self.seen, self.wanted, self.state
 
 
+def _depth_first(crawl: Crawl) -> None:
+    stack = np.empty(len(crawl.graph.indices) + 1, np.int32)
+    kernels.sampling.depth_first(*crawl.arguments(), stack)
+
+
 def _random_edge(crawl: Crawl) -> Nodes:
-    ends, seen = crawl.graph.edges().ends, crawl.seen
+    ends, seen = crawl.graph.ends, crawl.seen
     order = np.arange(len(ends), dtype=np.int32)
     taken, wanted = kernels.sampling.uniform_edges(ends, order, seen, crawl.wanted, crawl.state)
-    kernels.sampling.uniform_nodes(np.arange(len(seen), dtype=np.int32), seen, wanted, crawl.state)
+    if wanted:
+        nodes = np.arange(len(seen), dtype=np.int32)
+        kernels.sampling.uniform_nodes(nodes, seen, wanted, crawl.state)
     return np.take(ends, order[:taken], axis=0)
 
 
 METHODS: dict[str, Callable[[Crawl], Nodes | None]] = {
     "forest_fire": lambda crawl: kernels.sampling.fire(*crawl.arguments(), crawl.burn),
-    "depth_first": lambda crawl: kernels.sampling.depth_first(*crawl.arguments()),
+    "depth_first": _depth_first,
     "breadth_first": lambda crawl: kernels.sampling.fire(*crawl.arguments(), 1.0),
     "random_edge": _random_edge,
     "random_node": lambda crawl: kernels.sampling.uniform_nodes(*crawl.arguments()[2:]),

@@ -94,7 +94,7 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
         inward = np.bincount(matrix.indices, minlength=len(outward))
         return inward if mode == "in" else inward + outward
 
-    def triangles(self, graph: Any) -> Ints:
+    def triangles(self, graph: Any, degrees: Ints) -> Ints:
         return clique_counts(_lists(graph), 3)
 
     def components(self, graph: Any) -> Ints:

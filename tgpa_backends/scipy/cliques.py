@@ -16,7 +16,7 @@ _MOST_STEPS_A_TASK = 2e8
 
 
 def clique_counts(graph: Adjacency, size: int) -> Ints:
-    """How many cliques of `size` nodes, 3 or 4, hold each node."""
+    """The triangles at each node or, for `size` 4, a row of those and a row of 4-cliques."""
     indptr, indices = kernels.cliques.orient(graph.indptr, graph.indices)
     later = np.diff(indptr).astype(np.float64)
     work = np.cumsum(later * later * (1 if size == 3 else 1 + later / 128))
@@ -27,10 +27,10 @@ def clique_counts(graph: Adjacency, size: int) -> Ints:
             f"limit of {MOST_STEPS:.0e}; measure a sample of it"
         )
     # A task clears and returns arrays of n, so it has to do much more than that to pay.
-    share = max(min(steps / 8, _MOST_STEPS_A_TASK), _LEAST_STEPS_A_TASK, 2.0 * graph.n)
+    share = max(min(steps / 32, _MOST_STEPS_A_TASK), _LEAST_STEPS_A_TASK, 4.0 * graph.n)
     bounds = [0, *np.searchsorted(work, np.arange(share, steps, share)).tolist(), graph.n]
     count = kernels.cliques.triangles if size == 3 else kernels.cliques.four_cliques
-    total = np.zeros(graph.n, np.int64)
+    total = np.zeros(graph.n if size == 3 else (2, graph.n), np.int64)
     for counts in run_tasks(
         lambda span: count(indptr, indices, *span), list(pairwise(bounds)), "Counting cliques"
     ):

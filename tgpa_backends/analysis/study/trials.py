@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from tgpa_backends.analysis.scale_free import _eigenvalues
+from tgpa_backends.analysis.scale_free import eigenvalues_to_test, spectral_test
 from tgpa_backends.analysis.study.design import Settings, Slot, Trial
 from tgpa_backends.edges import Adjacency, Edges
 from tgpa_backends.models.generation import draw_simple
 from tgpa_backends.sampling.selection import choose, sample_size
 from tgpa_backends.subject import Subject
-from tgpa_backends.tails import PowerLawTest, eigenvalue_magnitudes, power_law_test
+from tgpa_backends.tails import power_law_test
 from tgpa_backends.tails.bootstrap import PLAUSIBLE
 from tgpa_backends.threads import single_threaded
 
@@ -62,20 +63,15 @@ def _test(
     graph: Adjacency, replicates: int, rng: np.random.Generator, must_pass: bool = False
 ) -> Record:
     """The three tests of a graph, or nothing as soon as it fails one that it `must_pass`."""
-
-    def test(values: Any, discrete: bool) -> PowerLawTest:
-        return power_law_test(
-            values, discrete=discrete, replicates=replicates, stop_early=True, rng=rng
-        )
-
-    degrees = test(graph.degrees, True)
+    test = partial(power_law_test, replicates=replicates, stop_early=True, rng=rng)
+    degrees = test(graph.degrees, discrete=True)
     if must_pass and not degrees.pvalue >= PLAUSIBLE:
         return {}
-    eigenvalues = _eigenvalues(Subject(graph.matrix()), None, False)
-    spectrum = test(eigenvalue_magnitudes(eigenvalues), False)
+    eigenvalues = eigenvalues_to_test(Subject(graph.matrix()))
+    spectrum = spectral_test(test, eigenvalues, graph.n, positive=False)
     if must_pass and not spectrum.pvalue >= PLAUSIBLE:
         return {}
-    positive = test(eigenvalue_magnitudes(eigenvalues, positive=True), False)
+    positive = spectral_test(test, eigenvalues, graph.n, positive=True)
     record: Record = {"nodes": graph.n, "edges": graph.edge_count, "eigenvalues": len(eigenvalues)}
     for name, result in zip(TESTS, (degrees, spectrum, positive), strict=True):
         record |= {

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import os
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
@@ -9,12 +10,13 @@ from typer import Option, Typer
 
 import tgpa_backends as tg
 from tgpa_backends import io
+from tgpa_backends.checks import generator
 from tgpa_backends.cli.options import Backend, Engine, Json, SeedOption, settle_seed
 from tgpa_backends.cli.output import Output, OutputFormat, deliver
 from tgpa_backends.errors import InputError
 from tgpa_backends.io.streams import STANDARD_STREAM
 from tgpa_backends.models import MODELS
-from tgpa_backends.models.base import GrowthModel, Model
+from tgpa_backends.models.base import GrowthModel, Model, Request
 
 
 def _command(kind: type[Model]) -> Callable[..., None]:
@@ -34,19 +36,25 @@ def _command(kind: type[Model]) -> Callable[..., None]:
     ) -> None:
         model = _build(kind, {k: value for k, value in parameters.items() if value is not None})
         io.check_writable(output, to)
-        library, seed = tg.get_backend(backend), settle_seed(seed)
-        graph = tg.generate(
-            model,
-            n,
-            start=start,
-            steps=steps,
-            simple=not multigraph,
-            engine=engine,
-            backend=library,
-            rng=seed,
-        )
-        facts = {"model": model, "exponent": model.exponent, "backend": library.name, "seed": seed}
-        deliver(library.to_edges(graph), output, to, as_json, **facts)
+        seed, backend = settle_seed(seed), backend or os.environ.get("TGPA_BACKEND") or None
+        if backend or engine == "stepwise":
+            library = tg.get_backend(backend)
+            graph = tg.generate(
+                model,
+                n,
+                start=start,
+                steps=steps,
+                simple=not multigraph,
+                engine=engine,
+                backend=library,
+                rng=seed,
+            )
+            edges, backend = library.to_edges(graph), library.name
+        else:  # the file would be the same, so no library is loaded just to pass the edges through
+            edges = model.draw(Request(n, steps, not multigraph), start, generator(seed))
+            edges = edges.simplified() if model.multigraph and not multigraph else edges
+        facts = {"model": model, "exponent": model.exponent, "backend": backend, "seed": seed}
+        deliver(edges, output, to, as_json, **facts)
 
     unused = {"parameters"} if issubclass(kind, GrowthModel) else {"parameters", "start", "steps"}
     shared = [p for name, p in inspect.signature(run).parameters.items() if name not in unused]
@@ -78,8 +86,7 @@ def _build(kind: type[Model], given: dict[str, Any]) -> Model:
             raise InputError(f"{kind.name} needs --{field.name}")
         if field.metadata["kind"] is list:
             given[field.name] = _numbers(given[field.name])
-    model = kind(**given)
-    return model
+    return kind(**given)
 
 
 def _numbers(text: str) -> Any:
