@@ -7,6 +7,8 @@ from .analysis.scale_free import scale_free as scale_free
 from .analysis.study.outcome import Study as Study
 from .analysis.study.running import load_study as load_study
 from .analysis.study.running import sampling_study as sampling_study
+from .conformance.agreement import Agreement as Agreement
+from .conformance.installation import InstallationCheck as InstallationCheck
 from .conformance.outcome import Validation as Validation
 from .conformance.validation import validate as validate
 from .edges import Adjacency as Adjacency
@@ -66,6 +68,7 @@ from .reporting.plots import plot_components as plot_components
 from .reporting.plots import plot_distances as plot_distances
 from .reporting.plots import plot_graph as plot_graph
 from .reporting.study_plots import plot_study as plot_study
+from .reporting.tail_plots import plot_power_law as plot_power_law
 from .sampling.selection import Selection as Selection
 from .sampling.selection import sample as sample
 from .sampling.selection import select_sample as select_sample

@@ -12,6 +12,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 Words: TypeAlias = NDArray[np.uint64]
 Names: TypeAlias = NDArray[np.object_]
+Counts: TypeAlias = tuple[int, int, int]  # of a growing graph: nodes, filled slots, steps taken
 Seed: TypeAlias = "int | np.random.SeedSequence | np.random.Generator | None"
 
 

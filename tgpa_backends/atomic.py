@@ -17,6 +17,8 @@ def check_destination(path: str | os.PathLike[str]) -> Path:
         raise InputError(f"cannot write {target}: it is a folder")
     if not target.parent.is_dir():
         raise InputError(f"cannot write {target}: the folder {target.parent} does not exist")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError(f"cannot write {target}: permission denied")
     return target
 
 

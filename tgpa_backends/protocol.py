@@ -150,7 +150,7 @@ class BareCall(NamedTuple):
     run: Callable[[], float]
     minds: tuple[str, ...] = ()
     convention: str = ""  # how it differs on a simple graph too
-    fragile: bool = False  # whether what it minds can crash it, so that it must not be run
+    crashes_on: tuple[str, ...] = ()  # the part of `minds` with which it must not be run
 
 
 def triangles_from_clustering(local: Floats, degrees: Ints) -> Ints:

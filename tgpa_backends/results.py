@@ -29,6 +29,14 @@ def to_json(value: object) -> str:
     return json.dumps(plain(value), indent=2, allow_nan=False)
 
 
+def versions() -> dict[str, str]:
+    """This package and those that its numbers depend on."""
+    from importlib import metadata
+
+    packages = "tgpa-backends", "numpy", "scipy", "numba", "powerlaw"
+    return {name: metadata.version(name) for name in packages}
+
+
 def _public_fields(value: Any) -> dict[str, Any]:
     names = (field.name for field in dataclasses.fields(value))
     return {name: getattr(value, name) for name in names if not name.startswith("_")}

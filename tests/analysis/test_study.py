@@ -49,7 +49,7 @@ def saved(path):
 def test_the_trials_are_tidy(serial):
     frame = serial.trials
     assert len(frame) == TRIALS == len(frame.drop_duplicates(list(design.Trial._fields)))
-    assert set(frame["family"]) == {"tgpa", "erdos-renyi", "watts-strogatz"}
+    assert set(frame["family"]) == {"tgpa", "erdos-renyi control", "watts-strogatz control"}
     assert (frame["nodes"] - 400 * frame["fraction"]).isin([0, 1]).all()
     screened = serial.parents[~serial.parents["control"]]
     assert (screened[["degrees_pvalue", "spectrum_pvalue"]] >= 0.1).all(axis=None)
@@ -173,6 +173,12 @@ def test_a_folder_of_format_1_opens(tmp_path):
     assert_frame_equal(tg.load_study(tmp_path).trials, pd.read_csv(stored / "trials.csv"))
 
 
+def test_a_refused_model_does_not_bind_the_folder(tmp_path):
+    with pytest.raises(tg.InputError, match="only a multigraph"):
+        tg.sampling_study(tg.TGPA.from_exponent(1.5), n=100, controls=False, folder=tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
 def test_folders_that_are_not_ours_are_refused(tmp_path):
     (tmp_path / "summary.csv").write_text("precious")
     with pytest.raises(tg.InputError, match="holds other files"):
@@ -192,6 +198,7 @@ def test_folders_that_are_not_ours_are_refused(tmp_path):
         ("quick", {"samplers": ["snowball"]}, "must be one of"),
         ("quick", {"repeats": 10**8}, "past the limit"),
         ("quick", {"graphs": 10**10}, "past the limit"),
+        ([tg.TGPA(1)] * 3, {"graphs": 2}, "a graph for each"),
         (tg.Edges(9, []), {"n": 5}, "cannot be set for a given graph"),
     ],
 )

@@ -78,6 +78,23 @@ def test_graph_tool_views(library, directed, with_holes):
     assert base.num_vertices() == 14 + 8
 
 
+def test_graph_tool_reversed_views(library):
+    backend, edges = library("graphtool"), random_edges(True)
+    import graph_tool as gt
+
+    view = gt.GraphView(backend.from_edges(edges), reversed=True)
+    turned = tg.Edges(edges.n, edges.ends[:, ::-1], True, edges.weights, edges.names)
+    assert failures(backend, turned, view) == {}
+
+
+def test_growing_a_view_takes_no_hidden_nodes_name(library):
+    base = library("graphtool").from_edges(tg.Edges(4, PAW, names=list("0123")))
+    import graph_tool as gt
+
+    tg.grow(gt.GraphView(base, lambda v: int(v) < 3), tg.TGPA(1), 3, rng=0)
+    assert len(set(base.vp["name"])) == 7
+
+
 def test_graph_tool_growth_inherits_nothing_from_removed_edges_and_nodes(library):
     graph = library("graphtool").from_edges(tg.Edges(6, [*PAW, (3, 4), (4, 5)]))
     graph.ep["label"] = graph.new_ep("string", val="old")

@@ -1,11 +1,12 @@
 import pytest
 from graphs import PAW, awkward
-from hypothesis import given
+from hypothesis import example, given
 
 import tgpa_backends as tg
 
 
 @given(awkward())
+@example(tg.Edges(9, [(u, v) for u in range(9) for v in range(9) if u != v], directed=True))
 def test_the_libraries_agree_on_awkward_graphs(edges):
     assert tg.validate(edges).passed
 

@@ -51,6 +51,11 @@ def test_estimates_are_centred_and_know_their_error(directed):
     assert all(not each.exact and each.diameter <= truth.diameter for each in found)
 
 
+def test_directed_sources_are_not_wasted_on_sinks():
+    star = tg.Edges(400, [(0, v) for v in range(1, 400)], directed=True)
+    assert tg.distances(star, directed=True, sources=32, rng=1).counts.tolist() == [0, 399]
+
+
 def test_describe_marks_an_estimate_and_distances_refuses_hours(monkeypatch):
     monkeypatch.setattr(module, "EXACT_COST", 1000)
     monkeypatch.setattr(module, "MAX_COST", 1000)

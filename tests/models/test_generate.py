@@ -72,6 +72,7 @@ def test_steps_and_start(engine):
         return tg.generate(model, simple=False, engine=engine, rng=0, **options)
 
     assert draw(tg.TGPA(lambda t: 1 / t, 0.0), steps=50, start=5).ecount() == 10 + 100
+    assert draw(tg.TGPA(lambda t: 0.5 + 0 * t), n=50, steps=10**9).vcount() == 50
     assert draw(tg.ContractedGPA(0.9, 7), steps=50).ecount() == 3 + 50
     assert draw(tg.ContractedTGPA(1, 1), n=1, start=0).get_edgelist() == [(0, 0), (0, 0)]
     assert draw(tg.ContractedTGPA(1, 5), n=13).ecount() == 3 + 10 * 10

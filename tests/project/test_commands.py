@@ -41,6 +41,15 @@ def test_sample_keeps_the_files_ids_and_weights(tgpa, tmp_path, backend):
         assert edge["weight"] == sum(map(int, part.vs[edge.tuple]["name"])) / 2
 
 
+@pytest.mark.parametrize(
+    "command", [["convert"], ["sample", "--fraction", 0.5, "-o"], ["report", "-o"]]
+)
+def test_no_command_replaces_its_own_input(tgpa, tmp_path, command):
+    (path := tmp_path / "g.txt").write_text("0 1\n1 2 \n")
+    assert "would replace" in tgpa(command[0], path, *command[1:], path).err
+    assert path.read_text() == "0 1\n1 2 \n"
+
+
 def test_fit_prints_a_model(tgpa, tmp_path):
     tg.write(tg.generate(tg.BarabasiAlbert(3), 99, rng=0), tmp_path / "g.txt")
     found = tgpa("fit", tmp_path / "g.txt", "--model", "barabasi-albert", "--json").json

@@ -64,12 +64,6 @@ def test_a_large_graph_says_what_was_left_out(monkeypatch):
     assert "They are estimated from" in report.html
 
 
-def test_the_page_never_replaces_its_own_input(tgpa, tmp_path):
-    tg.write(KARATE, tmp_path / "g.txt")
-    assert tgpa("report", tmp_path / "g.txt", "-o", tmp_path / "g.txt").status == 2
-    assert tg.edge_hash(tg.read(tmp_path / "g.txt")) == KARATE.digest()
-
-
 def test_plots_draw_the_numbers_on_the_axes_given():
     hops, local, sizes, drawing = Figure().subplots(4)
     assert tg.plot_distances(tg.distances(KARATE), hops) is hops

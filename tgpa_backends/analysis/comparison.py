@@ -132,7 +132,7 @@ class Comparison(Result):
 
 def compare(
     graph: object,
-    models: Sequence[type[Model] | str] = RIVALS,
+    models: Sequence[type[Model] | str] | type[Model] | str = RIVALS,
     *,
     replicates: int = 20,
     backend: BackendChoice = None,
@@ -142,7 +142,9 @@ def compare(
 
     Models are ranked only on statistics that the fit did not see, so TGPA can lose.
     """
-    kinds = list(dict.fromkeys(map(model_class, [models] if isinstance(models, str) else models)))
+    kinds = list(
+        dict.fromkeys(map(model_class, [models] if isinstance(models, str | type) else models))
+    )
     if not kinds:
         raise InputError("name at least one model to compare")
     subject, rng = Subject.of(graph, backend), generator(rng)
@@ -157,7 +159,9 @@ def compare(
     with track("Comparing models", len(kinds)) as advance:
         for kind in kinds:
             fits[kind.name] = found = fit(subject, kind, rng=rng)
-            tasks = [(found.model, stream) for stream in rng.spawn(replicates)]
+            tasks = [
+                (found.model, generator(seed)) for seed in rng.integers(2**63, size=replicates)
+            ]
             with blas_limit:
                 ensembles[kind.name] = np.array(list(run_tasks(measure, tasks, "Measuring")))
             advance(1)
@@ -211,12 +215,9 @@ def _ranks(cells: list[Cell]) -> dict[str, float]:
         distance = abs(cell.mean - cell.observed)
         return math.inf if math.isnan(distance) else round(distance, 9)
 
-    places = defaultdict(list)
-    for cell in cells:
-        if not cell.fitted:
-            gaps = np.array([gap(rival) for rival in cells if rival.statistic == cell.statistic])
-            places[cell.model].append(
-                ((gaps < gap(cell)).sum() + (gaps <= gap(cell)).sum() + 1) / 2
-            )
+    places, held_out = defaultdict(list), [cell for cell in cells if not cell.fitted]
+    for cell in held_out:
+        gaps = np.array([gap(rival) for rival in held_out if rival.statistic == cell.statistic])
+        places[cell.model].append(((gaps < gap(cell)).sum() + (gaps <= gap(cell)).sum() + 1) / 2)
     ranks = {model: float(np.mean(own)) for model, own in places.items()}
     return dict(sorted(ranks.items(), key=lambda item: item[1]))

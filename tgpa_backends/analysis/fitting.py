@@ -168,7 +168,8 @@ class _Search:
         def around(elite: Floats, width: float) -> Floats:
             shape = width**2 * np.atleast_2d(np.cov(elite.T)) + 1e-6 * np.eye(space.dimensions)
             steps = self.rng.standard_normal((size, space.dimensions)) @ np.linalg.cholesky(shape).T
-            return np.asarray(np.clip(self.rng.choice(elite, size) + steps, 0, 1))
+            points: Floats = np.clip(self.rng.choice(elite, size) + steps, 0, 1)
+            return points
 
         def models(points: Floats) -> list[Model]:
             return [space.model_at(*point) for point in points.tolist()]

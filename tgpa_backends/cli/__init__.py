@@ -1,6 +1,7 @@
 """The ``tgpa`` command. Each module under `commands` defines the command of its own name."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from contextlib import nullcontext
@@ -36,6 +37,8 @@ def build_app() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command, and end a user's mistake with one message and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with show_progress() if sys.stderr.isatty() else nullcontext():
             build_app()(arguments, prog_name="tgpa")

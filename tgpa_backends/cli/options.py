@@ -1,6 +1,8 @@
 """Options and output that the commands share."""
 
+import inspect
 import sys
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from typer import Option
@@ -29,6 +31,15 @@ Engine = Annotated[
     Literal["bulk", "stepwise"],
     Option(help="bulk draws in a kernel; stepwise follows the paper on the library's own graph."),
 ]
+
+
+def with_parameters(
+    command: Callable[..., None], parameters: list[inspect.Parameter]
+) -> Callable[..., None]:
+    """Show Typer these parameters in place of the command's own."""
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    return command
 
 
 def note(message: str) -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 from typer import Argument, Option
 
 from tgpa_backends import io
+from tgpa_backends.cli.options import with_parameters
 from tgpa_backends.errors import InputError
 from tgpa_backends.io.options import ReadOptions
 
@@ -61,13 +62,14 @@ def with_source(command: Callable[..., None]) -> Callable[..., None]:
         options = ReadOptions(**{option.name: arguments.pop(_key(option)) for option in _OPTIONS})
         if source is None and options != ReadOptions():
             raise InputError("options for reading a file were given, but no FILE")
+        if source is not None and source.is_file():
+            for output in arguments.values():
+                if isinstance(output, Path) and output.exists() and output.samefile(source):
+                    raise InputError(f"the output would replace {source}, which is the input")
         command(source=None if source is None else Source(source, options), **arguments)
 
     own = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
-    signature = inspect.Signature([*own, *map(_parameter, _OPTIONS)])
-    vars(run)["__signature__"] = signature
-    run.__annotations__ = {name: each.annotation for name, each in signature.parameters.items()}
-    return run
+    return with_parameters(run, [*own, *map(_parameter, _OPTIONS)])
 
 
 def _key(option: Field[Any]) -> str:

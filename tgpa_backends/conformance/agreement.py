@@ -166,7 +166,7 @@ def _bare_calls(graph: _Measured, ours: dict[str, Any], users_own: bool) -> Iter
             continue
         why = [f"does not set aside {' or '.join(causes)}"] if causes else []
         why += [call.convention] if call.convention else []
-        if causes and call.fragile:
+        if any(present[cause] for cause in call.crashes_on):
             outcome = "can crash on such a graph"
         elif slow and "clustering" in call.measure:
             outcome = "would be slow and may differ"

@@ -1,5 +1,6 @@
 """`GraphBackend` for ``graph_tool.Graph`` and its views, which keep their base graph's ids."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -76,11 +77,11 @@ class GraphToolBackend(GraphBackend[gt.Graph]):
             graph.remove_vertex(spare, fast=True)
         else:
             _add(graph, count, ids)
-        if names is not None and graph.vp["name"].value_type() == "string":
-            for node, name in zip(new_ids.tolist(), names, strict=True):
-                graph.vp["name"][node] = name
-        if "weight" in graph.ep and graph.ep["weight"].a is not None:
-            graph.ep["weight"].a[first_edge:] = 1
+        if names is not None and not graph.vp["name"].value_type().startswith("vector"):
+            _name_nodes(graph.vp["name"], first_node, names)
+        for holder in graph, graph.base:
+            if "weight" in holder.ep and holder.ep["weight"].a is not None:
+                holder.ep["weight"].a[first_edge:] = 1
 
     def neighbors(self, graph: gt.Graph, node: int) -> list[int]:
         own = graph.get_vertices()[node] if _hides_nodes(graph) else node
@@ -94,7 +95,7 @@ class GraphToolBackend(GraphBackend[gt.Graph]):
         if keep is not None:
             on_edges = graph.new_ep("bool")
             on_edges.a[_rows(graph)[keep, 2]] = True
-        return gt.Graph(gt.GraphView(graph, vfilt=on_nodes, efilt=on_edges), prune=True)
+        return _pruned(gt.GraphView(graph, vfilt=on_nodes, efilt=on_edges))
 
     def simplified(self, graph: gt.Graph, directed: bool = False) -> gt.Graph:
         view = gt.GraphView(graph, directed=directed, skip_properties=True)
@@ -102,7 +103,7 @@ class GraphToolBackend(GraphBackend[gt.Graph]):
         loops = generation.label_self_loops(view, mark_only=True)
         if not repeats.a.any() and not loops.a.any():
             return view
-        return gt.Graph(gt.GraphView(view, efilt=(repeats.a | loops.a) == 0), prune=True)
+        return _pruned(gt.GraphView(view, efilt=(repeats.a | loops.a) == 0))
 
     def degrees(self, graph: gt.Graph, mode: Mode = "all") -> Ints:
         return _per_node(graph.degree_property_map("total" if mode == "all" else mode))
@@ -148,6 +149,25 @@ def _add(graph: gt.Graph, count: int, ids: Any) -> None:
         graph.add_vertex(count)
     if len(ids):
         graph.add_edge_list(ids)
+
+
+def _pruned(view: gt.Graph) -> gt.Graph:
+    """A copy of what `view` shows. graph-tool would reverse a reversed view's copy once more."""
+    reverse = view.is_reversed()
+    view.set_reversed(False)
+    copy = gt.Graph(view, prune=True)
+    copy.set_reversed(reverse)
+    return copy
+
+
+def _name_nodes(values: Any, first: int, names: Names) -> None:
+    """Give the names, which are numbers, in the map's own type and unlike a hidden node's."""
+    taken = {str(values[node]) for node in range(first)}
+    unused = (name for name in map(str, itertools.count(first)) if name not in taken)
+    kind = str if values.a is None else int
+    for node, name in enumerate(names, first):
+        taken.add(chosen := next(unused) if name in taken else name)
+        values[node] = kind(chosen)
 
 
 def _rows(graph: gt.Graph) -> Ints:

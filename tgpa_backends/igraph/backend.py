@@ -52,7 +52,11 @@ class IGraphBackend(GraphBackend[ig.Graph]):
         return Edges(graph.vcount(), _ends(graph), graph.is_directed(), weights, names)
 
     def extend(self, graph: ig.Graph, count: int, ends: Nodes, names: Names | None = None) -> None:
-        graph.add_vertices(count, None if names is None else {"name": names.tolist()})
+        if names is None:
+            graph.add_vertices(count)
+        else:
+            kind = int if isinstance(graph.vs[0]["name"], int) else str
+            graph.add_vertices(count, {"name": list(map(kind, names))})
         # Left alone, the new weights would be None, which breaks every weighted call.
         graph.add_edges(
             _pairs(ends), {"weight": [1.0] * len(ends)} if graph.is_weighted() else None

@@ -176,6 +176,8 @@ def is_undirected(indptr: Nodes, indices: Nodes, allow_loops: bool) -> bool:
     cursor = indptr.copy()
     for u in range(len(indptr) - 1):
         for slot in range(indptr[u], indptr[u + 1]):
+            prefetch(cursor, _ahead(indices, slot, 2 * _AHEAD))
+            prefetch(indices, cursor[_ahead(indices, slot, _AHEAD)])
             v = indices[slot]
             if u == v and not allow_loops:
                 return False

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints, Nodes, Words
-from tgpa_backends.kernels.growth import Counts, join
+from tgpa_backends.arrays import Counts, Ints, Nodes, Words
+from tgpa_backends.kernels.growth import join
 from tgpa_backends.kernels.jit import helper, kernel, prefetch
 from tgpa_backends.kernels.random import below, peek, uniform
 
@@ -96,7 +96,7 @@ def duplication(
     return nodes, size, step
 
 
-# In the directed models edges stay sorted by tail: node u's are ``range(starts[u], starts[u + 1])``.
+# In the directed models edges stay sorted by tail, and node u's begin at ``starts[u]``.
 
 
 @kernel

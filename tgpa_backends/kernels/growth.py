@@ -7,13 +7,9 @@ Each growth kernel takes the graph so far as ``now = (nodes, filled slots, steps
 until one of the three reaches its value in `stop`, and returns them.
 """
 
-from typing import TypeAlias
-
-from tgpa_backends.arrays import Floats, Nodes, Words
+from tgpa_backends.arrays import Counts, Floats, Nodes, Words
 from tgpa_backends.kernels.jit import helper, kernel, prefetch
 from tgpa_backends.kernels.random import below, peek, skip, uniform
-
-Counts: TypeAlias = tuple[int, int, int]
 
 _AHEAD = 16
 

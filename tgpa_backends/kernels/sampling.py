@@ -58,7 +58,7 @@ def fire(
 def depth_first(
     indptr: Nodes, indices: Nodes, order: Nodes, seen: Mask, wanted: int, state: Words, stack: Nodes
 ) -> None:
-    """`stack` holds each open node's untried neighbours, the deepest node's from ``floors[depth]``."""
+    """`stack` holds the open nodes' untried neighbours, the deepest's from ``floors[depth]``."""
     floors = np.zeros(wanted + 1, np.int32)
     depth = size = read = 0
     while wanted:

@@ -55,7 +55,7 @@ def clustering(graph: object, order: int = 2, *, backend: BackendChoice = None) 
     by node, so order 3 comes from a shared kernel.
     """
     one_of("order", order, (2, 3))
-    subject = Subject.of(graph, backend)
+    subject, order = Subject.of(graph, backend), int(order)
     if order == 2:
         degrees, counted_by = subject.degrees, subject.backend.name
         smaller, larger = degrees, subject.triangles

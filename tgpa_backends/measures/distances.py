@@ -121,6 +121,8 @@ class _Search:
         """Draw each source in proportion to the pairs it can be part of, and weigh that back."""
         parts = components(self.subject)
         partners = (parts.sizes - 1.0)[parts.labels]
+        if self.directed:  # or nodes that reach nothing would use up the sample
+            partners *= self.subject.arcs.degrees > 0
         if not partners.any():
             return self._result(np.zeros(1), None, 0.0)
         sources = rng.choice(len(partners), count, p=partners / partners.sum())

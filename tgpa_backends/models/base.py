@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,13 +12,12 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Nodes, Words
+from tgpa_backends.arrays import Counts, Nodes, Words
 from tgpa_backends.checks import require_memory, whole_number
 from tgpa_backends.edges import MAX_EDGES, Edges, check_size
 from tgpa_backends.errors import InputError, LimitError
 from tgpa_backends.progress import track
 
-Counts: TypeAlias = tuple[int, int, int]  # nodes, filled slots, steps taken
 Advance: TypeAlias = Callable[[Nodes, Counts, Counts], Counts]
 
 MAX_STEPS = 2_000_000_000
@@ -109,7 +109,8 @@ class GrowthModel(Model):
     def _kernel(self, plan: Plan, state: Words) -> Advance:
         """The kernel, bound to this model's parameters and any arrays that it keeps."""
 
-    def _expected_steps(self, new_nodes: int, clock: int) -> float:
+    def _expected_steps(self, new_nodes: int, clock: int) -> float | None:
+        """None if there is no telling."""
         return new_nodes
 
     def _expected_edges(self, steps: float, nodes: int) -> float:
@@ -145,10 +146,12 @@ class GrowthModel(Model):
             nodes = seed.n + 3 * request.steps  # no step adds more
         else:
             raise InputError("say how far to grow, in nodes or in steps")
-        if request.steps is not None:
-            expected: float = request.steps
-        else:
-            expected = self._expected_steps(nodes - seed.n, clock) if nodes > seed.n else 0
+        expected = math.inf if request.steps is None else request.steps
+        if request.n is not None:
+            needed = self._expected_steps(nodes - seed.n, clock) if nodes > seed.n else 0
+            if needed is None and request.steps is None:
+                raise InputError("a rate that is a function may never reach n, so it needs steps=")
+            expected = min(expected, nodes - seed.n if needed is None else needed)
         if expected > MAX_STEPS:
             raise LimitError(
                 f"{self} would take about {expected:.3g} steps, past the limit of {MAX_STEPS:,}; "
@@ -156,7 +159,7 @@ class GrowthModel(Model):
             )
         edges = len(seed) + self._expected_edges(expected, nodes)
         request.require_room(min(nodes, seed.n + 2 * edges), edges)
-        last_step = 2 * MAX_STEPS if request.steps is None else request.steps
+        last_step = 2 * MAX_STEPS if request.steps is None else min(request.steps, 2**62)
         return Plan(seed, nodes, last_step, expected, clock, request.n is not None)
 
     def draw(self, request: Request, start: int | None, rng: np.random.Generator) -> Edges:
@@ -170,13 +173,13 @@ class GrowthModel(Model):
         nodes, size, step = plan.seed.n, plan.seed.ends.size, 0
         slots = enlarged(plan.seed.ends.ravel(), size + int(2.1 * expected) + margin + 64)
         budget = min(self.edge_budget, request.edge_budget)
-        chunk = int(min(_CHUNK, plan.expected_steps + 64))
         with track("Growing", plan.expected_steps) as report:
             while nodes < plan.nodes and step < plan.last_step:
                 if size + margin >= len(slots):
                     request.require_room(nodes, min(size, budget))
                     slots = enlarged(slots, 2 * len(slots))
                 full = min(len(slots) - margin, size + 16 * _CHUNK)
+                chunk = int(min(_CHUNK, max(plan.expected_steps, step) + 64))
                 stop = plan.nodes, full, min(step + chunk, plan.last_step)
                 before = step
                 nodes, size, step = advance(slots, (nodes, size, step), stop)

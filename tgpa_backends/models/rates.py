@@ -13,7 +13,7 @@ from tgpa_backends.errors import InputError
 
 Rate: TypeAlias = float | Callable[[Floats], ArrayLike]
 
-ROUNDING = 1e-12  # 0.7 + 0.3 must count as 1
+ROUNDING = 1e-7  # 0.8 + 0.2 must count as 1, in single precision too
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,10 @@ class Configuration(StaticModel):
     degrees: Sequence[int] = option("Degrees, as 3,2,2,1 or a file with one a line.", list)
 
     def __post_init__(self) -> None:
-        values = np.asarray(self.degrees)
+        try:
+            values = np.asarray(self.degrees)
+        except ValueError:  # ragged
+            values = np.asarray(None)
         numeric = values.ndim == 1 and values.dtype.kind in "iuf"
         if not numeric or not ((values >= 0) & (values < 2**31) & (values == values.round())).all():
             raise InputError("degrees must be a sequence of whole numbers from 0 to 2**31")

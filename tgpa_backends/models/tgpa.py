@@ -8,11 +8,11 @@ from numbers import Real
 from typing import ClassVar
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Floats, Nodes, Words
+from tgpa_backends.arrays import Counts, Floats, Nodes, Words
 from tgpa_backends.checks import probability, whole_number
 from tgpa_backends.edges import Edges
 from tgpa_backends.errors import InputError
-from tgpa_backends.models.base import Advance, Counts, GrowthModel, Plan, Request, option
+from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, option
 from tgpa_backends.models.rates import ROUNDING, Decay, Rate, evaluate
 
 
@@ -81,11 +81,11 @@ class EventModel(PaperModel):
                 "edges it measures 2; pass simple=False (--multigraph)"
             )
 
-    def _expected_steps(self, new_nodes: int, clock: int) -> float:
+    def _expected_steps(self, new_nodes: int, clock: int) -> float | None:
         if self._decay:
             return self._decay.steps_for(new_nodes, clock)
         if callable(self.p) or callable(self.r):
-            raise InputError("a rate that is a function may never reach n, so it needs steps=")
+            return None
         return self._steps_at(new_nodes, self.p, 1 - self.p - self.r)
 
     def _most_edges_at_once(self, plan: Plan) -> int:
@@ -175,7 +175,14 @@ class ContractedModel(PaperModel):
 
     def _kernel(self, plan: Plan, state: Words) -> Advance:
         return lambda slots, now, stop: kernels.growth.rounds(
-            slots, now, stop, state, self.p, self.m, self.triangles, plan.last_step
+            slots,
+            now,
+            stop,
+            state,
+            self.p,
+            min(self.m, plan.last_step),
+            self.triangles,
+            plan.last_step,
         )
 
 

@@ -43,6 +43,10 @@ def copy_attributes(
     whole: nk.Graph, part: nk.Graph, ids: list[int], attributes: Mapping[str, type]
 ) -> None:
     """Copy the named node or edge attributes to `part`, whose node i is `whole`'s ``ids[i]``."""
+    if not isinstance(attributes, Mapping):
+        raise InputError(
+            f'attributes maps names to types, as in {{"age": int}}, not {attributes!r}'
+        )
     for name, kind in attributes.items():
         on_nodes = _find(whole.getNodeAttribute, name, kind)
         on_edges = _find(whole.getEdgeAttribute, name, kind)

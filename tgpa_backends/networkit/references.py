@@ -39,6 +39,7 @@ def bare_calls(graph: nk.Graph) -> list[BareCall]:
             "CoreDecomposition",
             lambda: nk.centrality.CoreDecomposition(graph).run().maxCoreNumber(),
             everything,
+            crashes_on=("direction",),
         ),
         BareCall(
             "assortativity",
@@ -64,6 +65,6 @@ def bare_calls(graph: nk.Graph) -> list[BareCall]:
             lambda: clustering.sequentialAvgLocal(graph),
             everything,
             "leaves out nodes of degree under 2",
-            fragile=True,
+            crashes_on=everything,
         ),
     ]

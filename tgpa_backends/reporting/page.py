@@ -10,7 +10,7 @@ import platform
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,6 +35,7 @@ from tgpa_backends.registry import BackendChoice
 from tgpa_backends.reporting import plots
 from tgpa_backends.reporting.canvas import PANEL_INCHES
 from tgpa_backends.reporting.tail_plots import plot_power_law
+from tgpa_backends.results import versions
 from tgpa_backends.subject import Subject
 from tgpa_backends.tables import show
 
@@ -43,7 +44,6 @@ Part = TypeVar("Part")
 # Nodes plus edges. Past these, a part would take many minutes, and has a command of its own.
 MAX_COMPARED = 500_000
 MAX_CROSS_CHECKED = 2_000_000
-_PACKAGES = ("tgpa-backends", "numpy", "scipy", "numba", "powerlaw")
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ def report(
     if path is not None:
         check_destination(path)
     subject, seed = Subject.of(graph, backend), whole_seed(rng)
+    edges = subject.edges  # first, since weights that are no numbers are refused
     size, left_out = subject.n + subject.adjacency.edge_count, dict[str, str]()
 
     with track("Writing the report", 5) as advance:
@@ -106,8 +107,8 @@ def report(
     named = f", backend={subject.named.name!r}" if subject.named else ""
     page = _template().render(
         title=title,
-        edges=subject.edges,
-        edge_hash=subject.edges.digest(),
+        edges=edges,
+        edge_hash=edges.digest(),
         summary=summary,
         tails=tails,
         comparison=comparison,
@@ -127,7 +128,7 @@ def report(
         command=command or f"tgpa_backends.report(graph, path{named}, rng={seed})",
         seed=seed,
         versions={"Python": platform.python_version()}
-        | {name: metadata.version(name) for name in _PACKAGES}
+        | versions()
         | {subject.backend.name: subject.backend.version},
     )
     if path is not None:

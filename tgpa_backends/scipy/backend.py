@@ -16,6 +16,10 @@ from tgpa_backends.scipy.cliques import clique_counts
 from tgpa_backends.scipy.distances import SearchPlan
 
 
+class _Simple(sparse.csr_array):  # type: ignore[misc]
+    """What `simplified` returns for an undirected graph: it need not be checked again."""
+
+
 class SciPyBackend(GraphBackend[sparse.csr_array]):
     name = "scipy"
     version = scipy.__version__
@@ -81,13 +85,14 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
 
     def simplified(self, graph: Any, directed: bool = False) -> Any:
         if self.as_adjacency(graph):
-            return _canonical(graph)
-        return self.to_edges(graph, labelled=False).adjacency(directed).matrix()
+            return graph if isinstance(graph, _Simple) else _Simple(_canonical(graph))
+        lists = self.to_edges(graph, labelled=False).adjacency(directed)
+        return lists.matrix() if lists.directed else _Simple(lists.matrix())
 
     def degrees(self, graph: Any, mode: Mode = "all") -> Ints:
         matrix = _canonical(graph)
         outward = _lists(matrix).degrees
-        if mode == "out":
+        if mode == "out" or isinstance(graph, _Simple):
             return outward
         if mode == "all" and _is_symmetric(matrix):
             return np.asarray(outward + (matrix.diagonal() != 0))
@@ -123,6 +128,8 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
 
 def _canonical(graph: Any) -> Any:
     """The matrix in sorted rows without duplicates or stored zeros, copied if that changes it."""
+    if isinstance(graph, _Simple):
+        return graph
     if graph.ndim != 2 or graph.shape[0] != graph.shape[1] or graph.dtype.kind == "c":
         raise InputError(f"a graph's matrix is square and real, not {graph.shape} {graph.dtype}")
     check_size(graph.shape[0], graph.nnz / 2)
@@ -140,6 +147,8 @@ def _lists(matrix: Any) -> Adjacency:
 
 
 def _is_symmetric(matrix: Any) -> bool:
+    if isinstance(matrix, _Simple):
+        return True
     lists = _lists(matrix)
     if not kernels.adjacency.is_undirected(lists.indptr, lists.indices, True):
         return False

@@ -17,7 +17,7 @@ from tgpa_backends.errors import InputError, LimitError
 from tgpa_backends.models.attachment import BarabasiAlbert
 from tgpa_backends.models.base import Model
 from tgpa_backends.models.generation import draw_simple
-from tgpa_backends.models.static import ErdosRenyi, WattsStrogatz
+from tgpa_backends.models.static import Configuration, ErdosRenyi, WattsStrogatz
 from tgpa_backends.models.tgpa import TGPA
 from tgpa_backends.sampling.methods import BURN, METHODS
 from tgpa_backends.sampling.selection import sample_size
@@ -131,17 +131,24 @@ class Design:
 def design_study(source: object, choices: dict[str, Any], seed: int) -> Design:
     """`choices` holds the settings that the caller gave."""
     slots, settings = _subjects(source, choices)
+    # A pilot graph of each model refuses a bad one before a folder is bound to it. The seed is
+    # fixed, because the controls take their size from it and belong to the parameters.
+    for each in dict.fromkeys(slot.source for slot in slots):
+        pilot = (
+            draw_simple(each, settings.n, np.random.default_rng(0))
+            if isinstance(each, Model)
+            else each
+        )
+        if each == slots[len(slots) // 2].source:
+            middle = pilot
     if settings.controls:
-        middle = slots[len(slots) // 2].source
-        if isinstance(middle, Model):  # a fixed seed: the controls belong to the parameters
-            middle = draw_simple(middle, settings.n, np.random.default_rng(0))
         half_degree = min(max(1, round(middle.edge_count / middle.n)), (middle.n - 1) // 2)
         controls = (
             ErdosRenyi(edges=middle.edge_count),
             WattsStrogatz(2 * half_degree, _CONTROL_REWIRING),
         )
-        each = math.ceil(len(slots) / _GRAPHS_A_CONTROL)
-        slots += [Slot(model.name, model, control=True) for model in controls for _ in range(each)]
+        count = math.ceil(len(slots) / _GRAPHS_A_CONTROL)
+        slots += [Slot(model.name, model, control=True) for model in controls for _ in range(count)]
     return Design(slots, settings, seed)
 
 
@@ -152,9 +159,14 @@ def _subjects(source: Any, choices: dict[str, Any]) -> tuple[list[Slot], Setting
         settings = replace(defaults, **choices).checked()
         models = family(settings.graphs)
     elif isinstance(source, Model):
-        settings = Settings(**choices).checked()
+        own: dict[str, Any] = (
+            {"n": len(source.degrees)} if isinstance(source, Configuration) else {}
+        )
+        settings = replace(Settings(), **own | choices).checked()
         models = [source] * settings.graphs
-    elif isinstance(source, list | tuple) and source and all(isinstance(m, Model) for m in source):
+    elif isinstance(source, list | tuple) and all(isinstance(m, Model) for m in source):
+        if not 0 < len(source) <= choices.get("graphs", len(source)):
+            raise InputError("a list needs at least one model, and a graph for each of them")
         settings = replace(Settings(graphs=len(source)), **choices).checked()
         models = [source[i % len(source)] for i in range(settings.graphs)]
     else:

@@ -7,19 +7,17 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from tgpa_backends.analysis.study.trials import Record
 from tgpa_backends.atomic import replacing
 from tgpa_backends.errors import FileFormatError, InputError
-from tgpa_backends.results import plain, to_json
+from tgpa_backends.results import plain, to_json, versions
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 JOURNAL = "trials.sqlite"
-_LIBRARIES = ("tgpa-backends", "numpy", "scipy", "numba", "powerlaw")
 
 
 def read_manifest(folder: str | os.PathLike[str] | None) -> dict[str, Any] | None:
@@ -49,8 +47,7 @@ def begin(folder: str | os.PathLike[str] | None, parameters: dict[str, Any]) -> 
                 f"{folder} holds another study ({was}); use those values or a new folder"
             )
         return manifest
-    versions = {name: metadata.version(name) for name in _LIBRARIES}
-    manifest = {"format_version": FORMAT_VERSION, "parameters": parameters, "versions": versions}
+    manifest = {"format_version": FORMAT_VERSION, "parameters": parameters, "versions": versions()}
     if folder is not None:
         if Path(folder).is_dir() and any(Path(folder).glob("[!.]*")):
             raise InputError(f"{folder} holds other files; give the study a folder of its own")

@@ -48,6 +48,8 @@ class Study(Result):
         )
         floats = dict.fromkeys(["exponent", *_NUMBERS], float)
         graphs, frame = graphs.astype(floats), frame.astype(floats)
+        for table in graphs, frame:  # so that a control is never pooled with a subject of its kind
+            table.loc[table["control"], "family"] += " control"
         for test in TESTS:
             before = frame["graph"].map(graphs.set_index("graph")[f"{test}_alpha"])
             frame[f"{test}_plausible"] = frame[f"{test}_pvalue"] >= PLAUSIBLE

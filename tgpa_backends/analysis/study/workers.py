@@ -58,6 +58,8 @@ class Workers:
 def open_workers(executor: Executor | None, scheduler: Any) -> Iterator[Workers]:
     if executor is not None and scheduler is not None:
         raise InputError("give an executor or a scheduler, not both")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError(f"expected a concurrent.futures executor, not {executor!r}")
     with ExitStack() as stack:
         if scheduler is not None:
             yield _dask_workers(scheduler, stack)

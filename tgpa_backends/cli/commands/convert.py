@@ -1,11 +1,15 @@
+"""``tgpa convert``"""
+
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
+import tgpa_backends as tg
 from tgpa_backends import io
+from tgpa_backends.cli.options import Backend
+from tgpa_backends.cli.output import OutputFormat
 from tgpa_backends.cli.source import Source, with_source
-from tgpa_backends.io.formats import FORMATS
 
 
 @with_source
@@ -14,11 +18,15 @@ def convert(
     output: Annotated[
         Path, Argument(metavar="OUTPUT", help="The file to write, or - for standard output.")
     ],
-    to: Annotated[
-        str | None,
-        Option("--to", metavar="NAME", help=f"{', '.join(FORMATS)}. Unset: by OUTPUT's suffix."),
-    ] = None,
+    to: OutputFormat = None,
+    backend: Backend = None,
 ) -> None:
-    """Rewrite a graph file in another format."""
+    """Rewrite a graph file in another format.
+
+    Names, weights and direction come along; other attributes do not. The file is the same on every
+    backend.
+    """
     io.check_writable(output, to)
+    if backend:
+        tg.get_backend(backend)
     io.write_edges(source.read(), output, format=to)

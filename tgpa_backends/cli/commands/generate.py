@@ -11,7 +11,14 @@ from typer import Option, Typer
 import tgpa_backends as tg
 from tgpa_backends import io
 from tgpa_backends.checks import generator
-from tgpa_backends.cli.options import Backend, Engine, Json, SeedOption, settle_seed
+from tgpa_backends.cli.options import (
+    Backend,
+    Engine,
+    Json,
+    SeedOption,
+    settle_seed,
+    with_parameters,
+)
 from tgpa_backends.cli.output import Output, OutputFormat, deliver
 from tgpa_backends.errors import InputError
 from tgpa_backends.io.streams import STANDARD_STREAM
@@ -58,10 +65,7 @@ def _command(kind: type[Model]) -> Callable[..., None]:
 
     unused = {"parameters"} if issubclass(kind, GrowthModel) else {"parameters", "start", "steps"}
     shared = [p for name, p in inspect.signature(run).parameters.items() if name not in unused]
-    signature = inspect.Signature([*_model_options(kind), *shared])
-    vars(run)["__signature__"] = signature
-    run.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
-    return run
+    return with_parameters(run, [*_model_options(kind), *shared])
 
 
 def _model_options(kind: type[Model]) -> Iterator[inspect.Parameter]:

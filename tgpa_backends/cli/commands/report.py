@@ -10,7 +10,6 @@ import tgpa_backends as tg
 from tgpa_backends.atomic import check_destination
 from tgpa_backends.cli.options import Backend, Json, SeedOption, note, settle_seed
 from tgpa_backends.cli.source import Source, with_source
-from tgpa_backends.errors import InputError
 from tgpa_backends.results import to_json
 
 
@@ -25,8 +24,7 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write one HTML page with everything about a network."""
-    if check_destination(output).resolve() == source.path.resolve():
-        raise InputError(f"the page would replace {source.path}, the file that it is about")
+    check_destination(output)
     seed = settle_seed(seed)
     words = ["tgpa", "report", *source.arguments(), "-o", str(output), "--seed", str(seed)]
     command = shlex.join(words + (["--backend", backend] if backend else []))

@@ -26,7 +26,11 @@ def sample(
     seed: SeedOption = None,
     as_json: Json = False,
 ) -> None:
-    """Sample a network. Nodes keep the names or ids that they have in the file."""
+    """Sample a network.
+
+    Nodes keep the names or ids that they have in the file, and edges their weights and direction.
+    Other attributes are not read; sample() in Python keeps them.
+    """
     io.check_writable(output, to)
     library, seed, whole = tg.get_backend(backend), settle_seed(seed), source.read()
     chosen = tg.select_sample(

@@ -47,7 +47,8 @@ def study(
 
     In place of FILE, a preset's name will do.
     """
-    tg.get_backend(backend or "scipy")  # trials run on arrays, so a name is only checked
+    if backend:
+        tg.get_backend(backend)  # trials run on arrays, so a name is only checked
     result = tg.sampling_study(
         _subject(source, preset, exponents),
         graphs=graphs,
