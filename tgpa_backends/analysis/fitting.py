@@ -25,9 +25,11 @@ from tgpa_backends.threads import run_tasks
 FITTED = ("edges", "global_clustering", "mean_local_clustering")
 TOLERANCES = np.array([0.05, 0.15, 0.15])
 _FLOORS = np.array([0, 0.01, 0.01])  # clustering this small is as good as none
-_SCALES = np.array([0.02, 0.15, 0.15])  # edges come first: clustering is no reason to miss them
+# Edges come first in the end, as clustering is no reason to miss them. But the parameters that
+# match them form a long valley, so at first they weigh little and clustering picks the place.
+_EDGE_SCALES = (0.3, 0.2, 0.12, 0.07, 0.04, 0.02, 0.02, 0.02, 0.02)
+_CLUSTERING_SCALE = 0.15
 
-_GENERATIONS = 9
 _POPULATION = 20  # for each dimension
 _ENSEMBLE = 20
 _LIKE = 2.5  # standard deviations
@@ -154,10 +156,11 @@ class _Search:
         self.tried += [(model, values) for (model, _), values in zip(tasks, found, strict=True)]
         return np.reshape(found, (len(models), each, len(FITTED)))
 
-    def loss(self, statistics: Floats) -> Floats:
+    def loss(self, statistics: Floats, edge_scale: float = _EDGE_SCALES[-1]) -> Floats:
         """Squared relative differences, which are bounded so that no statistic drowns the rest."""
         gaps = (statistics - self.observed) / ((statistics + self.observed) / 2 + _FLOORS)
-        return np.nan_to_num(np.square(gaps / _SCALES).sum(axis=-1), nan=np.inf)
+        gaps /= [edge_scale, _CLUSTERING_SCALE, _CLUSTERING_SCALE]
+        return np.asarray(np.nan_to_num(np.square(gaps).sum(axis=-1), nan=np.inf))
 
     def explore(self, space: Space) -> list[Model]:
         """Draw each generation around the best quarter of the last; return the final best."""
@@ -168,15 +171,14 @@ class _Search:
         def around(elite: Floats, width: float) -> Floats:
             shape = width**2 * np.atleast_2d(np.cov(elite.T)) + 1e-6 * np.eye(space.dimensions)
             steps = self.rng.standard_normal((size, space.dimensions)) @ np.linalg.cholesky(shape).T
-            points: Floats = np.clip(self.rng.choice(elite, size) + steps, 0, 1)
-            return points
+            return np.asarray(np.clip(self.rng.choice(elite, size) + steps, 0, 1))
 
         def models(points: Floats) -> list[Model]:
             return [space.model_at(*point) for point in points.tolist()]
 
-        points = self.rng.random((2 * size, space.dimensions))
-        for _ in range(_GENERATIONS):
-            losses = self.loss(self.simulate(models(points), each).mean(axis=1))
+        points = self.rng.random((3 * size, space.dimensions))
+        for edge_scale in _EDGE_SCALES:
+            losses = self.loss(self.simulate(models(points), each).mean(axis=1), edge_scale)
             elite = points[np.argsort(losses, kind="stable")[: size // 4]]
             points = around(elite, 0.8)
         for width in 2, 5:  # to see how far the parameters can stray

@@ -24,7 +24,7 @@ def group_by_head(n: int, ends: Nodes, directed: bool) -> tuple[Nodes, Nodes]:
     """Each node's distinct tails, unsorted and without loops. Undirected edges point upward."""
     starts, seen_by = np.zeros(n + 2, np.int32), np.zeros(n, np.int32)
     tails = np.empty(len(ends), np.int32)
-    _group_by_head(*_unsigned(ends, starts, tails, seen_by), directed)
+    _group_by_head(directed, *_unsigned(ends, starts, tails, seen_by))
     return starts[: n + 1], tails[: starts[n]]
 
 
@@ -47,7 +47,7 @@ def list_edges(indptr: Nodes, indices: Nodes, each_once: bool) -> Nodes:
     """The (row, column) pairs in order; those above the diagonal, if each edge is there twice."""
     count = len(indices) if each_once else len(indices) // 2
     ends = np.empty((count + 1, 2), np.int32)
-    _list_edges(*_unsigned(indptr, indices, ends), each_once)
+    _list_edges(each_once, *_unsigned(indptr, indices, ends))
     return ends[:count]
 
 
@@ -70,7 +70,7 @@ def _ahead(array: Nodes, place: int, turns: int) -> int:
 
 @kernel
 def _group_by_head(
-    ends: Nodes, starts: Nodes, tails: Nodes, seen_by: Nodes, directed: bool
+    directed: bool, ends: Nodes, starts: Nodes, tails: Nodes, seen_by: Nodes
 ) -> None:
     for edge in range(len(ends)):
         starts[_arc(ends, edge, directed)[1] + 2] += 1
@@ -117,7 +117,7 @@ def _symmetrize(
     longest = 0
     for v in range(n):
         first, count = starts[v], np.int64(indptr[v + 1] - indptr[v])
-        longest = max(longest, count)
+        longest = max(longest, int(count))
         for i in range(count):
             slot = indptr[v] + i
             prefetch(cursor, _ahead(smaller, slot, 2 * _AHEAD))
@@ -145,7 +145,7 @@ def _symmetrize(
 
 
 @kernel
-def _list_edges(indptr: Nodes, indices: Nodes, ends: Nodes, each_once: bool) -> None:
+def _list_edges(each_once: bool, indptr: Nodes, indices: Nodes, ends: Nodes) -> None:
     edge = 0
     for u in range(len(indptr) - 1):
         for slot in range(indptr[u], indptr[u + 1]):
