@@ -49,7 +49,7 @@ HELD_OUT = {
 }
 _HELD_OUT = [name for group in HELD_OUT.values() for name in group]
 _GIVEN = "configuration", "degree_distance"
-_SOURCES_PAST = 1e9  # of nodes times edges, distances in the ensembles come from a sample
+_SOURCES_PAST = 2.5e9  # of nodes times edges, distances in the ensembles come from a sample
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def ranking(values: Floats) -> Ints:
 
 
 def _basis_size(k: int) -> int:
-    return 3 * k + 60
+    return 5 * k // 2 + 60
 
 
 def _converge(
