@@ -70,8 +70,6 @@ def own_generator(name, key, model, n):
         if key == "gnp":
             return lambda: nk.generators.ErdosRenyiGenerator(n, model.p).generate()
         return lambda: nk.generators.BarabasiAlbertGenerator(model.m, n).generate()
-    if (name, key) == ("graphtool", "barabasi_albert"):
-        return None  # it takes half a minute
     generate = partial(tg.get_backend(name).reference_graph, key, 1, **vars(model))
     return None if generate(n=n) is None else partial(generate, n=n)
 

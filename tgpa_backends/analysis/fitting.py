@@ -157,7 +157,7 @@ class _Search:
         return np.reshape(found, (len(models), each, len(FITTED)))
 
     def loss(self, statistics: Floats, edge_scale: float = _EDGE_SCALES[-1]) -> Floats:
-        """Squared relative differences, bounded for clustering so that it cannot drown the edges."""
+        """Squared relative differences, bounded for clustering so it cannot drown the edges."""
         gaps = (statistics - self.observed) / ((statistics + self.observed) / 2 + _FLOORS)
         gaps[..., 0] = np.log((statistics[..., 0] + 1) / (self.observed[0] + 1))
         gaps /= [edge_scale, _CLUSTERING_SCALE, _CLUSTERING_SCALE]

@@ -15,7 +15,7 @@ def validate(
 ) -> Validation:
     """Measure `graph` with every installed library and compare; see ``.passed``.
 
-    Without a graph, run the whole conformance suite in about a minute: exact checks against brute
+    Without a graph, run the whole conformance suite in under a minute: exact checks against brute
     force, and statistical ones with a joint false-alarm rate of 0.1%. `backends` narrows the field.
     """
     subject = None if graph is None else Subject.of(graph)

@@ -1,8 +1,9 @@
 """Hop counts between connected pairs, exact or from a sample of sources."""
 
 import math
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from tgpa_backends.registry import BackendChoice, get_backend
 from tgpa_backends.results import Result
 from tgpa_backends.subject import Subject
 from tgpa_backends.tables import Table, show
+from tgpa_backends.threads import run_tasks, use_threads
 
 # Costs are visits to a node or an edge, of which a core makes a few 10^8 a second.
 EXACT_COST = 5e9
@@ -127,13 +129,12 @@ class _Search:
             return self._result(np.zeros(1), None, 0.0)
         sources = rng.choice(len(partners), count, p=partners / partners.sum())
         total, (pairs, hops) = np.zeros(self.subject.n + 1), np.zeros((2, count))
-        with track("Sampling distances", count) as advance:
-            for i, source in enumerate(sources.tolist()):
-                found = self.backend.distance_counts_from(self.graph, source)[1:]
-                weighted = found * (partners.sum() / partners[source] / count)
-                total[1 : len(found) + 1] += weighted
-                pairs[i], hops[i] = weighted.sum(), np.sum(weighted * np.arange(1, len(found) + 1))
-                advance(1)
+        search = partial(self.backend.distance_counts_from, self.graph)
+        with use_threads(1) if self.subject.named else nullcontext():  # a library has its own
+            for i, counts in enumerate(run_tasks(search, sources.tolist(), "Sampling distances")):
+                weighted = counts[1:] * (partners.sum() / partners[sources[i]] / count)
+                total[1 : len(counts)] += weighted
+                pairs[i], hops[i] = weighted.sum(), np.sum(weighted * np.arange(1, len(counts)))
         residuals = hops - ratio(hops.sum(), pairs.sum()) * pairs
         error = ratio(math.sqrt(count * residuals.var(ddof=1)), pairs.sum())
         return self._result(total, count, float(error))
