@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("quick")
 os.environ["MPLBACKEND"] = "Agg"
 os.environ.pop("TGPA_BACKEND", None)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 
 BUILT_IN = ["igraph", "networkit", "graphtool", "scipy"]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from tgpa_backends.analysis.comparison import Comparison
 from tgpa_backends.errors import LimitError
@@ -28,7 +28,7 @@ def plot_distances(distances: Distances, ax: Axes | None = None) -> Axes:
     ax.stairs(counts / counts.sum(), np.arange(len(counts) + 1) + 0.5, fill=True, color=_INK)
     ax.axvline(distances.mean, color="black", linestyle="--", label=f"mean {distances.mean:.3g}")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=None if len(counts) > 20 else 0))
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     ax.legend(frameon=False)
     return ax
 
