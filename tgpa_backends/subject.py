@@ -52,7 +52,9 @@ class Subject:
     @cached_property
     def structure(self) -> Edges:
         """`edges`, without the cost of reading names and weights."""
-        return self.owner.to_edges(self.graph, labelled=False) if self.owner else self.graph
+        if self.owner is None or "edges" in vars(self):
+            return self.edges
+        return self.owner.to_edges(self.graph, labelled=False)
 
     @cached_property
     def adjacency(self) -> Adjacency:

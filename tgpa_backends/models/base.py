@@ -142,16 +142,15 @@ class GrowthModel(Model):
         if request.n is not None:
             nodes = request.n
             check_size(nodes, 0)
-        elif request.steps is not None:
-            nodes = seed.n + 3 * request.steps  # no step adds more
-        else:
-            raise InputError("say how far to grow, in nodes or in steps")
-        expected = math.inf if request.steps is None else request.steps
-        if request.n is not None:
             needed = self._expected_steps(nodes - seed.n, clock) if nodes > seed.n else 0
             if needed is None and request.steps is None:
                 raise InputError("a rate that is a function may never reach n, so it needs steps=")
-            expected = min(expected, nodes - seed.n if needed is None else needed)
+            allowed = math.inf if request.steps is None else request.steps
+            expected = min(allowed, nodes - seed.n if needed is None else needed)
+        elif request.steps is not None:
+            nodes, expected = seed.n + 3 * request.steps, request.steps  # no step adds more nodes
+        else:
+            raise InputError("say how far to grow, in nodes or in steps")
         if expected > MAX_STEPS:
             raise LimitError(
                 f"{self} would take about {expected:.3g} steps, past the limit of {MAX_STEPS:,}; "

@@ -60,11 +60,9 @@ def generate(
     return target.from_adjacency(draw().adjacency())
 
 
-def draw_simple(
-    model: Model, n: int, rng: np.random.Generator, start: int | None = None
-) -> Adjacency:
+def draw_simple(model: Model, n: int, rng: np.random.Generator) -> Adjacency:
     """The simple undirected graph that `generate` would give, for work that needs no library."""
-    return model.draw(Request(n), start, rng).adjacency()
+    return model.draw(Request(n), None, rng).adjacency()
 
 
 def grow(

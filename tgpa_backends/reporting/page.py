@@ -11,7 +11,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import resources
-from pathlib import Path
 from typing import Any, TypeVar
 
 import jinja2
@@ -133,7 +132,7 @@ def report(
     )
     if path is not None:
         with replacing(path) as temporary:
-            Path(temporary).write_text(page, encoding="utf-8")
+            temporary.write_text(page, encoding="utf-8")
     return Report(summary, tails, comparison, agreement, left_out, seed, page)
 
 

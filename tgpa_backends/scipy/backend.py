@@ -62,9 +62,10 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
 
     def as_adjacency(self, graph: Any) -> Adjacency | None:
         lists = _lists(_canonical(graph))
-        return (
-            lists if kernels.adjacency.is_undirected(lists.indptr, lists.indices, False) else None
+        simple = isinstance(graph, _Simple) or kernels.adjacency.is_undirected(
+            lists.indptr, lists.indices, False
         )
+        return lists if simple else None
 
     def extend(self, graph: Any, count: int, ends: Nodes, names: Names | None = None) -> None:
         raise BackendError("a sparse matrix cannot grow in place")
@@ -85,7 +86,7 @@ class SciPyBackend(GraphBackend[sparse.csr_array]):
 
     def simplified(self, graph: Any, directed: bool = False) -> Any:
         if self.as_adjacency(graph):
-            return graph if isinstance(graph, _Simple) else _Simple(_canonical(graph))
+            return _Simple(_canonical(graph))
         lists = self.to_edges(graph, labelled=False).adjacency(directed)
         return lists.matrix() if lists.directed else _Simple(lists.matrix())
 

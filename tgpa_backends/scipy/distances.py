@@ -16,11 +16,10 @@ class SearchPlan:
     """Sources in batches, numbered so that a batch touches only its own components' nodes."""
 
     def __init__(self, graph: Adjacency, undirected: Adjacency) -> None:
-        order, starts, depths = kernels.connectivity.search_order(
+        self.graph = graph
+        self.order, starts, depths = kernels.connectivity.search_order(
             undirected.indptr, undirected.indices
         )
-        self.indptr, self.indices = kernels.adjacency.induce(graph.indptr, graph.indices, order)
-        self.incoming = kernels.adjacency.transpose(self.indptr, self.indices)
         self.first = np.arange(0, graph.n, kernels.distances.WIDTH)
         self.count = np.minimum(graph.n - self.first, kernels.distances.WIDTH)
         first_component = np.searchsorted(starts, self.first, "right") - 1
@@ -32,20 +31,24 @@ class SearchPlan:
 
     @property
     def cost(self) -> float:
-        size = self.high - self.low + (self.indptr[self.high] - self.indptr[self.low]) / 2
+        slots = np.append(0, self.graph.degrees[self.order].cumsum())
+        size = self.high - self.low + (slots[self.high] - slots[self.low]) / 2
         return float(size @ np.where(self.depth <= _SHALLOW, 2 * self.depth, self.count))
 
     def run(self) -> Ints:
-        total = np.zeros(len(self.indptr), np.int64)
-        for counts in run_tasks(self._search, range(len(self.first)), "Measuring distances"):
+        outgoing = kernels.adjacency.induce(self.graph.indptr, self.graph.indices, self.order)
+        incoming = kernels.adjacency.transpose(*outgoing)
+
+        def search(batch: int) -> Ints:
+            columns = self.first, self.count, self.low, self.high
+            first, count, low, high = (int(column[batch]) for column in columns)
+            if self.depth[batch] <= _SHALLOW:
+                counts = kernels.distances.all_at_once(*incoming, first, count, low, high)
+                if len(counts):  # else the arrows made the graph deeper than it looked
+                    return counts
+            return kernels.distances.one_by_one(*outgoing, first, count, low, high)
+
+        total = np.zeros(self.graph.n + 1, np.int64)
+        for counts in run_tasks(search, range(len(self.first)), "Measuring distances"):
             total[: len(counts)] += counts
         return total
-
-    def _search(self, batch: int) -> Ints:
-        columns = self.first, self.count, self.low, self.high
-        first, count, low, high = (int(column[batch]) for column in columns)
-        if self.depth[batch] <= _SHALLOW:
-            counts = kernels.distances.all_at_once(*self.incoming, first, count, low, high)
-            if len(counts):  # else the arrows made the graph deeper than it looked
-                return counts
-        return kernels.distances.one_by_one(self.indptr, self.indices, first, count, low, high)
