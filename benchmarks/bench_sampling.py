@@ -11,7 +11,6 @@ import numpy as np
 from harness import Row, seconds, warm
 
 import tgpa_backends as tg
-from tgpa_backends.subject import Subject
 
 
 def restarts(graph, seen):
@@ -65,14 +64,14 @@ def plain_trial(graph, crawl, fraction):
 
 def rows():
     graph = tg.generate(tg.TGPA(0.8, 0.1), 10**6, rng=1)
-    exported = Subject(graph)
+    exported = tg.prepare(graph)
     for crawl in forest_fire, depth_first, random_edge:
         peer, work = seconds(partial(crawl, graph, 300_000), 3), f"{crawl.__name__}, 30% of 10^6"
-        for how, subject, target in (
-            ("choosing", exported, 20),
-            ("with igraph's export", graph, None),
+        for how, prepared, target in (
+            ("prepared", exported, None),
+            ("from igraph", graph, 5),
         ):
-            ours = warm(partial(tg.select_sample, subject, crawl.__name__, 0.3, rng=1))
+            ours = warm(partial(tg.select_sample, prepared, crawl.__name__, 0.3, rng=1))
             yield Row(f"{work}, {how}", "plain Python over igraph", ours, peer, target)
 
     graph = tg.generate(tg.TGPA.from_exponent(3), 5000, rng=1)

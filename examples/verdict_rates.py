@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 import tgpa_backends as tg
-from tgpa_backends.tables import Table
+from tgpa_backends.results.tables import Table
 from tgpa_backends.tails import eigenvalue_magnitudes, power_law_variates
 
 VERDICTS = ("supported", "inconclusive", "rejected")

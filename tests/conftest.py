@@ -18,7 +18,7 @@ os.environ["MPLBACKEND"] = "Agg"
 os.environ.pop("TGPA_BACKEND", None)
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 
-BUILT_IN = ["igraph", "networkit", "graphtool", "scipy"]
+BUILT_IN = ["igraph", "networkit", "graphtool", "networkx", "scipy"]
 
 
 def load_backend(name):

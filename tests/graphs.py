@@ -5,13 +5,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 import tgpa_backends as tg
-from tgpa_backends.subject import Subject
+from tgpa_backends.core.prepared import Prepared
 
 PAW = [(0, 1), (1, 2), (0, 2), (2, 3)]
 
 
 def edges_of(graph):
-    return Subject(graph).edges
+    return Prepared(graph).edges
 
 
 def from_networkx(graph):

@@ -140,9 +140,53 @@ def test_stored_zeros_are_no_edges_and_the_matrix_is_not_touched():
 
 
 def test_what_a_matrix_cannot_be_or_hold():
-    with pytest.raises(tg.InputError, match="square"):
-        tg.degrees(sparse.csr_array((2, 3)))
+    with pytest.raises(tg.InputError, match="real numbers"):
+        tg.degrees(sparse.csr_array((2, 2), dtype=complex))
     with pytest.raises(tg.BackendError, match="weight 0"):
         tg.convert(tg.Edges(2, [(0, 1)], weights=[0]), "scipy")
-    merged = tg.convert(tg.Edges(2, [(0, 1), (1, 0)], weights=[2, 3]), "scipy")
+    with pytest.warns(tg.DataLossWarning, match="parallel edges"):
+        merged = tg.convert(tg.Edges(2, [(0, 1), (1, 0)], weights=[2, 3]), "scipy")
     assert merged.toarray().tolist() == [[0, 5], [5, 0]]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int8, np.uint16])
+@pytest.mark.parametrize("kind", ["coo", "csr"])
+def test_duplicate_entries_of_a_narrow_matrix_do_not_overflow(dtype, kind):
+    count = 2 ** (8 * np.dtype(dtype).itemsize)
+    ones, heads = np.ones(count, dtype), np.ones(count, int)
+    given = (ones, (0 * heads, heads)) if kind == "coo" else (ones, heads, [0, count, count])
+    found = edges_of(getattr(sparse, f"{kind}_array")(given, shape=(2, 2)))
+    assert (found.ends.tolist(), found.weights.tolist()) == ([[0, 1]], [count])
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("checked", [("1.0.",), ()])
+def test_igraphs_export_equals_its_edge_list(library, monkeypatch, directed, checked):
+    monkeypatch.setattr("tgpa_backends.igraph.memory.CHECKED_VERSIONS", checked)
+    graph = library("igraph").from_edges(random_edges(directed))
+    graph.delete_vertices([3])
+    graph.add_edges([(9, 2), (2, 2)])
+    assert list(map(tuple, edges_of(graph).ends.tolist())) == graph.get_edgelist()
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("n", [14, 256, 257, 258, 65_537, 65_538])  # two nodes go; ids then widen
+def test_networkits_export_through_a_file_equals_its_iterator(library, monkeypatch, directed, n):
+    backend, rng = library("networkit"), np.random.default_rng(n)
+    ends = np.vstack([rng.integers(n, size=(500, 2)), [(1, n - 1)] * 300, [(4, 4)]])
+    graph = backend.from_edges(tg.Edges(n, ends, directed))
+    graph.removeNode(0)
+    graph.removeNode(7)
+    monkeypatch.setattr("tgpa_backends.networkit.export.FEW_EDGES", 0)
+    found = backend.to_edges(graph)
+    assert list(map(tuple, found.ids[found.ends].tolist())) == list(graph.iterEdges())
+
+
+def test_graph_tool_refuses_names_past_their_type_before_it_grows(library):
+    graph = library("graphtool").from_edges(tg.Edges(4, PAW, names=np.arange(4, dtype=np.int16)))
+    assert graph.vp["name"].value_type() == "int16_t"
+    with pytest.raises(tg.InputError, match=r"int16_t; widen it first"):
+        tg.grow(graph, MODEL, 40_000, rng=0)
+    assert (graph.num_vertices(), graph.num_edges()) == (4, 4)
+    graph.vp["name"] = graph.vp["name"].copy("int64_t")
+    assert tg.grow(graph, MODEL, 40_000, rng=0).vp["name"].a.tolist() == list(range(40_004))

@@ -1,12 +1,15 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 from graphs import PAW
 
 import tgpa_backends as tg
-from tgpa_backends import registry
 from tgpa_backends.conformance.exact import contents, holdable
+from tgpa_backends.core import registry
+from tgpa_backends.runtime.threads import run_tasks, thread_count
 
 MODEL = tg.TGPA(0.8, 0.1)
 
@@ -30,6 +33,47 @@ def test_use_backend_lasts_outside_a_with_statement():
         assert made_by() == "scipy"
     finally:
         tg.use_backend(None)
+
+
+def test_settings_stay_in_their_own_thread():
+    def choose_elsewhere():
+        tg.use_backend("scipy")
+        tg.use_threads(7)
+        return made_by(), thread_count()
+
+    before = thread_count()
+    with ThreadPoolExecutor(1) as pool:
+        with tg.use_backend("networkx"):
+            assert pool.submit(made_by).result() == "igraph"
+        assert pool.submit(choose_elsewhere).result() == ("scipy", 7)
+    assert (made_by(), thread_count()) == ("igraph", before)
+
+
+def test_our_own_pool_takes_its_callers_backend():
+    with tg.use_backend("scipy"), tg.use_threads(2):
+        assert list(run_tasks(lambda _: made_by(), range(3))) == ["scipy"] * 3
+
+
+@pytest.mark.parametrize(
+    ("command", "method"),
+    [
+        ("convert {} -", "from_edges"),
+        ("sample {} --fraction 0.5 --method random-edge --seed 1", "subgraph"),
+        ("study {} --fractions 0.5 --repeats 1 --no-controls --seed 1", "subgraph"),
+    ],
+)
+def test_a_command_calls_the_named_library_and_gives_the_same_output(
+    tgpa, tmp_path, monkeypatch, backend, command, method
+):
+    rows = [f"n{u} n{v} {u + 0.5}\n" for u, v in tg.generate(MODEL, 60, rng=0).get_edgelist()]
+    (path := tmp_path / "g.txt").write_text("".join(rows + rows[:5]))
+    words, calls, real = command.format(path).split(), [], getattr(type(backend), method)
+    monkeypatch.setattr(type(backend), method, lambda *given: calls.append(1) or real(*given))
+    plain = tgpa(*words).out
+    assert not calls
+    named = tgpa(*words, "--backend", backend.name).out
+    assert calls
+    assert named.startswith(plain)
 
 
 @pytest.mark.parametrize("spelling", ["graph-tool", "graph_tool", "GraphTool"])
@@ -63,7 +107,7 @@ def test_a_missing_library_gives_its_install_command(tgpa):
     assert "missing" in agreement.table().rows[0]
 
 
-@pytest.mark.parametrize("thing", [None, "graph.txt", [(0, 1)], 3])
+@pytest.mark.parametrize("thing", [None, "graph.txt", {"a": 1}, 3])
 def test_something_that_is_not_a_graph(thing):
     with pytest.raises(tg.NotAGraphError, match="expected an igraph"):
         tg.degrees(thing)
@@ -75,12 +119,22 @@ def test_ids_are_checked_before_they_reach_a_library(ends):
         tg.Edges(3, ends)
 
 
+@pytest.mark.parametrize(
+    "ends", [[[0, 1, 2], [1, 2, 3]], [(0, 1, 2), (1, 2, 3)] * 2, [0, 1, 2], [(0, 1), (2,)]]
+)
+def test_ends_that_are_not_pairs_are_not_reshaped(ends):
+    with pytest.raises(tg.InputError, match="must be a pair"):
+        tg.Edges(4, ends)
+
+
 @pytest.mark.parametrize("directed", [False, True])
 def test_convert_keeps_what_both_sides_hold(backend, directed):
     edges = holdable(tg.Edges(5, [*PAW, (0, 0)], directed, [2, 3, 4, 5, 6], list("abcde")), backend)
     for name in tg.available_backends():
         target = tg.get_backend(name)
-        converted = tg.convert(backend.from_edges(edges), name)
+        loses_names = edges.names is not None and tg.Capability.NAMES not in target.capabilities
+        with pytest.warns(tg.DataLossWarning, match="'name'") if loses_names else nullcontext():
+            converted = tg.convert(backend.from_edges(edges), name)
         assert target.owns(converted)
         assert contents(target.to_edges(converted)) == contents(holdable(edges, target))
 
@@ -92,7 +146,11 @@ def test_convert_keeps_what_both_sides_hold(backend, directed):
         ("from tgpa_backends import cli; cli.build_app()", {"numba", "scipy", "pandas", "igraph"}),
         (
             "import tgpa_backends as tg; tg.describe(tg.generate(tg.GPA(1), 9, backend='scipy'))",
-            {"igraph", "networkit", "graph_tool", "matplotlib"},
+            {"igraph", "networkit", "graph_tool", "networkx", "matplotlib", "pandas", "pyarrow"},
+        ),
+        (
+            "import tgpa_backends as tg; tg.sample(tg.generate(tg.GPA(1), 9), 'random_edge', 1)",
+            {"networkit", "graph_tool", "networkx", "pandas", "polars"},
         ),
     ],
 )

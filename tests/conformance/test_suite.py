@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from backend_of_first_release import NetworkXBackend
 from graphs import awkward
 from hypothesis import given
 
@@ -39,25 +40,47 @@ def test_the_installation_passes_and_leaves_global_randomness_alone():
     assert {"kernel / igraph", "kernel / igraph's own"} <= {t.sides for t in result.statistical}
 
 
-def test_the_networkx_example_passes_through_its_entry_point(tmp_path):
+def test_the_rustworkx_example_passes_through_its_entry_point(tmp_path):
     import tomllib
 
-    example = Path(__file__).parents[2] / "examples" / "networkx_backend"
+    example = Path(__file__).parents[2] / "examples" / "rustworkx_backend"
     project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
     ((group, entries),) = project["entry-points"].items()
     record = tmp_path / "example-0.dist-info"  # what installing it would leave
     record.mkdir()
     (record / "METADATA").write_text("Name: example\nVersion: 0\n")
-    (record / "entry_points.txt").write_text(f"[{group}]\nnetworkx = {entries['networkx']}\n")
+    (record / "entry_points.txt").write_text(f"[{group}]\nrustworkx = {entries['rustworkx']}\n")
     run = subprocess.run(
-        [sys.executable, "-m", "tgpa_backends", "validate", "--backend", "networkx", "--seed", "0"],
+        [
+            sys.executable,
+            "-m",
+            "tgpa_backends",
+            "validate",
+            "--backend",
+            "rustworkx",
+            "--seed",
+            "0",
+        ],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [tmp_path, example]))},
         capture_output=True,
         text=True,
         check=False,
     )
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "networkx" in run.stdout
+    assert "rustworkx" in run.stdout
+
+
+def test_a_backend_written_for_the_first_release_still_passes():
+    old = NetworkXBackend()
+    result = tg.validate(backends=[old], rng=0)
+    assert result.passed, str(result)
+    assert tg.Capability.ATTRIBUTES not in old.capabilities
+    rich = tg.Edges(2, [(0, 1)], node_attributes={"label": "ab", "age": [3, 4]})
+    with pytest.warns(tg.DataLossWarning, match="no place for the node attribute 'age'$"):
+        graph = tg.convert(rich, old)
+    assert dict(graph.nodes(data="name")) == {0: "a", 1: "b"}
+    ready = tg.prepare(graph, backend=old)
+    assert tg.sample(ready, "random_edge", 1.0, rng=0).number_of_edges() == 1
 
 
 class UniformChoice(Process):
@@ -132,6 +155,22 @@ class LosesAttributes(Broken):
         return self.from_edges(self.to_edges(super().subgraph(*arguments), labelled=False))
 
 
+class RoundsLongIntegers(Broken):
+    def from_edges(self, edges):
+        graph = super().from_edges(edges)
+        if "serial" in graph.vs.attributes():
+            graph.vs["serial"] = [int(float(serial)) for serial in graph.vs["serial"]]
+        return graph
+
+
+class FillsMissingValues(Broken):
+    def from_edges(self, edges):
+        graph = super().from_edges(edges)
+        for name in graph.es.attributes():
+            graph.es[name] = [0 if value is None else value for value in graph.es[name]]
+        return graph
+
+
 @pytest.mark.parametrize(
     ("broken", "telltale"),
     [
@@ -139,7 +178,9 @@ class LosesAttributes(Broken):
         (DropsParallelEdges, "round trip"),
         (DropsThemInGrowth, "growth in place"),
         (MiscountsOnALoop, "triangles"),
-        (LosesAttributes, "samples"),
+        (LosesAttributes, "attributes"),
+        (RoundsLongIntegers, "attributes"),
+        (FillsMissingValues, "attributes"),
     ],
 )
 def test_a_broken_adapter_is_caught(broken, telltale):

@@ -175,6 +175,7 @@ def test_a_damaged_gt_file_is_refused(tmp_path, read):
             read(damaged, "a.gt")
 
 
+@pytest.mark.filterwarnings("ignore::tgpa_backends.DataLossWarning")  # a matrix holds no names
 def test_real_files(data, backend):
     for name, expected in json.loads((data / "expected.json").read_text()).items():
         edges = backend.to_edges(tg.read(data / name, backend=backend.name))

@@ -93,6 +93,10 @@ def test_describe_says_what_it_set_aside(backend):
         "max_out_degree": 2,
         "strong_components": 4,
         "largest_strong_component": 2,
+        "reciprocity": 0.4,
+        "directed_assortativity": pytest.approx(
+            np.corrcoef([2, 2, 2, 2, 1], [1, 2, 1, 2, 1])[0, 1]
+        ),
     }
     assert summary.random_clustering == pytest.approx(0.4)
     assert summary.random_mean_distance == pytest.approx(math.log(5) / math.log(1.6))
@@ -103,7 +107,8 @@ def test_real_networks(tgpa, data, backend):
     for name, expected in json.loads((data / "expected.json").read_text()).items():
         del expected["credit"]
         options = ["--backend", backend.name]
-        if backend.distance_cost(tg.read(data / name, directed=False, backend=backend.name)) > 2e8:
+        simple = tg.prepare(tg.read(data / name), backend=backend).simple
+        if backend.distance_cost(simple) * backend.slowness > 2e8:
             for slow in "mean_distance", "diameter":  # the next test has these
                 expected.pop(slow, None)
             options += ["--sources", 2]

@@ -3,8 +3,8 @@ import threading
 import pytest
 
 import tgpa_backends as tg
-from tgpa_backends.atomic import replacing
-from tgpa_backends.threads import run_tasks, thread_count
+from tgpa_backends.runtime.atomic import replacing
+from tgpa_backends.runtime.threads import run_tasks, thread_count
 
 
 def test_every_public_name_imports():

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import tgpa_backends as tg
 from tgpa_backends.reporting import page
-from tgpa_backends.tables import Table
+from tgpa_backends.results.tables import Table
 
 KARATE = from_networkx(nx.karate_club_graph())
 HOSTILE = '<script>alert("x")<b> $x^$ & \\input{y}_%|'

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import tgpa_backends as tg
+from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.sampling.methods import METHODS
-from tgpa_backends.subject import Subject
 
 LEVEL = 1e-4
 
@@ -38,9 +38,9 @@ def test_one_seed_gives_one_sample_of_the_graphs_own_type(backend, method):
 
 
 def outcomes(graph, method, size, **options):
-    subject, rng = Subject(graph), np.random.default_rng(0)
+    prepared, rng = Prepared(graph), np.random.default_rng(0)
     draws = (
-        tg.select_sample(subject, method, size / graph.n, rng=rng, **options) for _ in range(4000)
+        tg.select_sample(prepared, method, size / graph.n, rng=rng, **options) for _ in range(4000)
     )
     return Counter(tuple(chosen.ids) for chosen in draws)
 

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tgpa_backends.analysis.fitting import FITTED, ModelFit, fit, fitted_statistics, model_class
-from tgpa_backends.arrays import Floats, Ints, Seed
-from tgpa_backends.checks import generator, whole_number
-from tgpa_backends.errors import InputError, LimitError
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.clustering import clustering
 from tgpa_backends.measures.connectivity import components
 from tgpa_backends.measures.degrees import assortativity
@@ -22,12 +21,13 @@ from tgpa_backends.measures.distances import quick_distances
 from tgpa_backends.measures.spectrum import spectrum
 from tgpa_backends.models.base import Model
 from tgpa_backends.models.generation import draw_simple
-from tgpa_backends.progress import track
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.results import Result
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table, show
-from tgpa_backends.threads import blas_limit, run_tasks
+from tgpa_backends.results.base import Result, frame_of
+from tgpa_backends.results.tables import Table, show
+from tgpa_backends.runtime.arrays import Floats, Ints, Seed
+from tgpa_backends.runtime.checks import generator, whole_number
+from tgpa_backends.runtime.errors import InputError, LimitError
+from tgpa_backends.runtime.progress import track
+from tgpa_backends.runtime.threads import blas_limit, run_tasks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +72,7 @@ class Comparison(Result):
     ranks: dict[str, float]
     replicates: int
     estimated_distances: bool
-    fits: dict[str, ModelFit] = field(repr=False)
+    fits: dict[str, ModelFit[Model]] = field(repr=False)
     cells: list[Cell] = field(repr=False)
 
     @property
@@ -89,9 +89,7 @@ class Comparison(Result):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each model and statistic."""
-        import pandas as pd
-
-        return pd.DataFrame(self.cells)
+        return frame_of(self.cells)
 
     def to_csv(self) -> str:
         columns = [each.name for each in dataclasses.fields(Cell)]
@@ -147,18 +145,18 @@ def compare(
     )
     if not kinds:
         raise InputError("name at least one model to compare")
-    subject, rng = Subject.of(graph, backend), generator(rng)
+    prepared, rng = Prepared.of(graph, backend), generator(rng)
     replicates = whole_number("replicates", replicates, 2)
-    exact = subject.n * subject.adjacency.edge_count <= _SOURCES_PAST
+    exact = prepared.n * prepared.adjacency.edge_count <= _SOURCES_PAST
 
     def measure(task: tuple[Model, np.random.Generator]) -> Floats:
-        drawn = Subject(draw_simple(task[0], subject.n, task[1]).matrix())
-        return _statistics(drawn, subject.degrees, exact, task[1])
+        drawn = Prepared(draw_simple(task[0], prepared.n, task[1]).matrix())
+        return _statistics(drawn, prepared.degrees, exact, task[1])
 
     fits, ensembles = {}, {}
     with track("Comparing models", len(kinds)) as advance:
         for kind in kinds:
-            fits[kind.name] = found = fit(subject, kind, rng=rng)
+            fits[kind.name] = found = fit(prepared, kind, rng=rng)
             tasks = [
                 (found.model, generator(seed)) for seed in rng.integers(2**63, size=replicates)
             ]
@@ -166,7 +164,7 @@ def compare(
                 ensembles[kind.name] = np.array(list(run_tasks(measure, tasks, "Measuring")))
             advance(1)
     with blas_limit:
-        observed = _statistics(subject, subject.degrees, exact, rng).tolist()
+        observed = _statistics(prepared, prepared.degrees, exact, rng).tolist()
     cells = [
         Cell(
             model,
@@ -181,24 +179,26 @@ def compare(
     return Comparison(_ranks(cells), replicates, not exact, fits, cells)
 
 
-def _statistics(subject: Subject, reference: Ints, exact: bool, rng: np.random.Generator) -> Floats:
-    third, bins = clustering(subject, 3), subject.n
+def _statistics(
+    prepared: Prepared, reference: Ints, exact: bool, rng: np.random.Generator
+) -> Floats:
+    third, bins = clustering(prepared, 3), prepared.n
     gap = np.cumsum(
-        np.bincount(subject.degrees, minlength=bins) - np.bincount(reference, minlength=bins)
+        np.bincount(prepared.degrees, minlength=bins) - np.bincount(reference, minlength=bins)
     )
     try:
-        eigenvalues = np.abs(spectrum(subject, 3))
+        eigenvalues = np.abs(spectrum(prepared, 3))
     except LimitError:
         eigenvalues = np.full(3, np.nan)
     held_out = [
         np.nan_to_num(third.global_coefficient),
         third.mean_local,
-        np.abs(gap).max() / subject.n,
-        quick_distances(subject, rng=rng, exact=exact).mean,
-        assortativity(subject),
-        components(subject).largest,
+        np.abs(gap).max() / prepared.n,
+        quick_distances(prepared, rng=rng, exact=exact).mean,
+        assortativity(prepared),
+        components(prepared).largest,
     ]
-    return np.concatenate([fitted_statistics(subject), held_out, eigenvalues])
+    return np.concatenate([fitted_statistics(prepared), held_out, eigenvalues])
 
 
 def _mean_and_interval(values: Floats) -> list[float]:

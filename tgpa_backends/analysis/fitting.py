@@ -5,22 +5,28 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 import numpy as np
 
 from tgpa_backends.analysis.spaces import Space, spaces
-from tgpa_backends.arrays import Floats, Seed
-from tgpa_backends.checks import generator, one_of
-from tgpa_backends.errors import InputError, LimitError
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.clustering import clustering
 from tgpa_backends.models import MODELS
 from tgpa_backends.models.base import Model, Request
-from tgpa_backends.progress import track
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.results import Result
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table, show
-from tgpa_backends.threads import run_tasks
+from tgpa_backends.results.base import Result, frame_of
+from tgpa_backends.results.tables import Table, show
+from tgpa_backends.runtime.arrays import Floats, Seed
+from tgpa_backends.runtime.checks import generator, one_of
+from tgpa_backends.runtime.errors import InputError, LimitError
+from tgpa_backends.runtime.progress import track
+from tgpa_backends.runtime.threads import run_tasks
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+M = TypeVar("M", bound=Model, covariant=True)
 
 FITTED = ("edges", "global_clustering", "mean_local_clustering")
 TOLERANCES = np.array([0.05, 0.15, 0.15])
@@ -47,7 +53,7 @@ class Match:
 
 
 @dataclass(frozen=True)
-class ModelFit(Result):
+class ModelFit(Result, Generic[M]):
     """Pass `model` and `n` to `generate`.
 
     `spread` gives, for each number among the parameters, the range of the values tried whose
@@ -55,7 +61,7 @@ class ModelFit(Result):
     the best parameters miss a statistic by more than both its tolerance and its own variation.
     """
 
-    model: Model
+    model: M
     n: int
     reached: bool
     statistics: dict[str, Match]
@@ -69,6 +75,11 @@ class ModelFit(Result):
             return f"{name} reaches this network's edges and clustering."
         missed = (key.replace("_", " ") for key, s in self.statistics.items() if not s.reached)
         return f"No parameters of {name} reach this network: the best miss its {', '.join(missed)}."
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each fitted statistic."""
+        rows = [{"statistic": name} | vars(match) for name, match in self.statistics.items()]
+        return frame_of(rows, "statistic")
 
     def table(self) -> Table:
         rows = [
@@ -87,20 +98,28 @@ class ModelFit(Result):
         return Table(f"{self.model} on {show(self.n)} nodes", columns, rows, notes)
 
 
+@overload
+def fit(
+    graph: object, model: type[M], *, backend: BackendChoice = None, rng: Seed = None
+) -> ModelFit[M]: ...
+@overload
+def fit(
+    graph: object, model: str, *, backend: BackendChoice = None, rng: Seed = None
+) -> ModelFit[Model]: ...
 def fit(
     graph: object, model: type[Model] | str, *, backend: BackendChoice = None, rng: Seed = None
-) -> ModelFit:
+) -> ModelFit[Any]:
     """Fit a model class to the simple graph's nodes, edges, and global and mean local clustering.
 
     A cross-entropy search simulates a few hundred graphs of the network's size. The tolerances
     are 5% for edges and 15% for clustering. `backend` measures the network; simulations use the
     kernels.
     """
-    kind, subject = model_class(model), Subject.of(graph, backend)
-    if subject.n < 4 or not subject.degrees.any():
+    kind, prepared = model_class(model), Prepared.of(graph, backend)
+    if prepared.n < 4 or not prepared.degrees.any():
         raise InputError("a fit takes a graph with at least 4 nodes and an edge")
-    search = _Search(subject.n, fitted_statistics(subject), generator(rng))
-    places = spaces(kind, subject.degrees)
+    search = _Search(prepared.n, fitted_statistics(prepared), generator(rng))
+    places = spaces(kind, prepared.degrees)
     with track(f"Fitting {kind.__name__}"):
         finalists = list(dict.fromkeys(m for space in places for m in search.explore(space)))
         best = finalists[0]
@@ -114,7 +133,7 @@ def fit(
     columns = (column.tolist() for column in (observed, mean, sd, error, close))
     statistics = dict(zip(FITTED, map(Match, *columns), strict=True))
     spread = search.spread(best, mean, sd)
-    return ModelFit(best, subject.n, bool(close.all()), statistics, spread, len(search.tried))
+    return ModelFit(best, prepared.n, bool(close.all()), statistics, spread, len(search.tried))
 
 
 def model_class(model: object) -> type[Model]:
@@ -126,10 +145,10 @@ def model_class(model: object) -> type[Model]:
     return model
 
 
-def fitted_statistics(subject: Subject) -> Floats:
+def fitted_statistics(prepared: Prepared) -> Floats:
     """The values of `FITTED`. A graph without wedges counts as unclustered."""
-    found = clustering(subject)
-    return np.nan_to_num([subject.degrees.sum() / 2, found.global_coefficient, found.mean_local])
+    found = clustering(prepared)
+    return np.nan_to_num([prepared.degrees.sum() / 2, found.global_coefficient, found.mean_local])
 
 
 class _Search:
@@ -149,7 +168,7 @@ class _Search:
                 if not limited:
                     raise
                 return np.full(len(FITTED), np.nan)
-            return fitted_statistics(Subject(edges, "scipy"))
+            return fitted_statistics(Prepared(edges, "scipy"))
 
         tasks = [(model, int(self.rng.integers(2**63))) for model in models for _ in range(each)]
         found = list(run_tasks(measure, tasks, "Simulating"))

@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Seed
-from tgpa_backends.checks import generator, whole_number
-from tgpa_backends.errors import LimitError
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.connectivity import components
 from tgpa_backends.measures.degrees import degrees
 from tgpa_backends.measures.spectrum import spectrum as spectrum_of
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.results import Result
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result, frame_of
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Floats, Seed
+from tgpa_backends.runtime.checks import generator, whole_number
+from tgpa_backends.runtime.errors import LimitError
 from tgpa_backends.tails import (
     PowerLawTest,
     eigenvalue_magnitudes,
@@ -24,6 +25,9 @@ from tgpa_backends.tails import (
 )
 from tgpa_backends.tails.bootstrap import PLAUSIBLE
 from tgpa_backends.tails.values import EIGENVALUE_NOISE
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WHOLE_SPECTRUM_NODES = 8_000
 FIRST_K = 200
@@ -52,6 +56,10 @@ class ScaleFree(Result):
     def tests(self) -> dict[str, PowerLawTest]:
         """The tests that were run, by field name."""
         return {name: test for name, test in vars(self).items() if isinstance(test, PowerLawTest)}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each test."""
+        return frame_of([{"test": name} | t.to_dict() for name, t in self.tests.items()], "test")
 
     def table(self) -> Table:
         names = [name.replace("_", "-").capitalize() for name in self.tests]
@@ -87,26 +95,28 @@ def scale_free(
     explicit `k` overrides both; the number of nodes asks for all. The top k give the same fit as
     the whole spectrum if they hold its tail, but a different p-value.
     """
-    subject = Subject.of(graph, backend)
+    prepared = Prepared.of(graph, backend)
     k = None if k is None else whole_number("k", k, 1)
     test = partial(power_law_test, replicates=replicates, stop_early=stop_early, rng=generator(rng))
-    total = test(degrees(subject, simple=simple), discrete=True)
+    total = test(degrees(prepared, simple=simple), discrete=True)
     inward = outward = None
-    if subject.directed:
-        inward = test(degrees(subject, mode="in", simple=simple), discrete=True)
-        outward = test(degrees(subject, mode="out", simple=simple), discrete=True)
-    result = partial(ScaleFree, total, inward, outward, simple=simple, backend=subject.backend.name)
+    if prepared.directed:
+        inward = test(degrees(prepared, mode="in", simple=simple), discrete=True)
+        outward = test(degrees(prepared, mode="out", simple=simple), discrete=True)
+    result = partial(
+        ScaleFree, total, inward, outward, simple=simple, backend=prepared.backend.name
+    )
     if not spectrum:
         return result(None, k=None, spectrum_note="The spectrum was left out, as asked.")
     try:
-        eigenvalues = eigenvalues_to_test(subject, k, positive)
+        eigenvalues = eigenvalues_to_test(prepared, k, positive)
     except LimitError as error:
         if k is not None:
             raise
         return result(None, k=None, spectrum_note=f"The spectrum was left out: {error}.")
 
-    k = len(eigenvalues) if len(eigenvalues) < subject.n else None
-    spectral = spectral_test(test, eigenvalues, subject.n, positive)
+    k = len(eigenvalues) if len(eigenvalues) < prepared.n else None
+    spectral = spectral_test(test, eigenvalues, prepared.n, positive)
     used = "positive values" if positive else "nonzero absolute values"
     among = f"the top {k:,} eigenvalues" if k else "the whole spectrum"
     return result(spectral, k=k, spectrum_note=f"The spectral test uses the {used} of {among}.")
@@ -125,22 +135,22 @@ def spectral_test(
     return replace(result, verdict="inconclusive", reason=reason)
 
 
-def eigenvalues_to_test(subject: Subject, k: int | None = None, positive: bool = False) -> Floats:
+def eigenvalues_to_test(prepared: Prepared, k: int | None = None, positive: bool = False) -> Floats:
     """The top `k` or, without one, as many as the tail needs and the time allows."""
     if k is not None:
-        return spectrum_of(subject, k=k if k < subject.n else None)
+        return spectrum_of(prepared, k=k if k < prepared.n else None)
     # A dense solver's cost is cubic, so several large components count as one larger still.
-    if np.linalg.norm(np.asarray(components(subject).sizes, float), 3) <= WHOLE_SPECTRUM_NODES:
-        return spectrum_of(subject)
-    largest_k = _LANCZOS_WORK // subject.n
+    if np.linalg.norm(np.asarray(components(prepared).sizes, float), 3) <= WHOLE_SPECTRUM_NODES:
+        return spectrum_of(prepared)
+    largest_k = _LANCZOS_WORK // prepared.n
     if largest_k < FIRST_K:
         raise LimitError(
-            f"the top {FIRST_K} eigenvalues of {subject.n:,} nodes would take minutes; "
+            f"the top {FIRST_K} eigenvalues of {prepared.n:,} nodes would take minutes; "
             "give k to compute them anyway"
         )
     k = FIRST_K
     while True:
-        top = spectrum_of(subject, k=k)
+        top = spectrum_of(prepared, k=k)
         if 2 * k > largest_k or _holds_tail(eigenvalue_magnitudes(top, positive=positive)):
             return top
         k *= 2

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints
-from tgpa_backends.errors import InputError
 from tgpa_backends.models.attachment import BarabasiAlbert, HolmeKim
 from tgpa_backends.models.base import Model
 from tgpa_backends.models.copying import Duplication, Walking
 from tgpa_backends.models.static import Configuration, ErdosRenyi, WattsStrogatz
 from tgpa_backends.models.tgpa import GPA, TGPA, ContractedGPA, ContractedTGPA
+from tgpa_backends.runtime.arrays import Ints
+from tgpa_backends.runtime.errors import InputError
 
 _DENSEST = 30  # times the network's edges a node: growth loses many to repeats and components
 

@@ -4,14 +4,15 @@ import importlib
 import io
 import pkgutil
 import sys
+import warnings
 from contextlib import nullcontext
 
 import typer
 
 from tgpa_backends.cli import commands
-from tgpa_backends.errors import TGPAError
-from tgpa_backends.progress import show_progress
-from tgpa_backends.tables import show
+from tgpa_backends.results.tables import show
+from tgpa_backends.runtime.errors import DataLossWarning, TGPAError
+from tgpa_backends.runtime.progress import show_progress
 
 USER_ERROR = 2
 
@@ -35,12 +36,18 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _show_warning(message: Warning | str, *place: object, **more: object) -> None:
+    print(f"tgpa: warning: {show(str(message))}", file=sys.stderr)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run the command, and end a user's mistake with one message and exit status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with show_progress() if sys.stderr.isatty() else nullcontext():
+        with warnings.catch_warnings(), show_progress() if sys.stderr.isatty() else nullcontext():
+            warnings.simplefilter("always", DataLossWarning)
+            warnings.showwarning = _show_warning
             build_app()(arguments, prog_name="tgpa")
     except (TGPAError, OSError, MemoryError) as error:
         print(f"tgpa: {show(str(error) or 'out of memory')}", file=sys.stderr)

@@ -3,20 +3,23 @@
 import inspect
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
-from tgpa_backends.checks import whole_seed
-from tgpa_backends.errors import InputError
-from tgpa_backends.results import Result, to_json
+from tgpa_backends.results.base import Result, to_json
+from tgpa_backends.runtime.checks import whole_seed
+from tgpa_backends.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from tgpa_backends.core import registry
 
 Backend = Annotated[
     str | None,
     Option(
         "--backend",
         metavar="NAME",
-        help="igraph, networkit, graphtool or scipy. Unset: $TGPA_BACKEND, then igraph.",
+        help="igraph, networkit, graphtool, networkx or scipy. Unset: $TGPA_BACKEND, else igraph.",
     ),
 ]
 SeedOption = Annotated[
@@ -40,6 +43,14 @@ def with_parameters(
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command
+
+
+def named_backend(backend: str | None) -> "registry.Backend | None":
+    """The backend that the option or ``TGPA_BACKEND`` names. If neither does, none is loaded."""
+    from tgpa_backends.core import registry
+
+    chosen = backend or registry.preferred_backend()
+    return None if chosen is None else registry.get_backend(chosen)
 
 
 def note(message: str) -> None:

@@ -11,10 +11,10 @@ from tgpa_backends import io
 from tgpa_backends.cli.options import note
 from tgpa_backends.io.formats import FORMATS
 from tgpa_backends.io.streams import STANDARD_STREAM
-from tgpa_backends.results import to_json
+from tgpa_backends.results.base import to_json
 
 if TYPE_CHECKING:
-    from tgpa_backends.edges import Edges
+    from tgpa_backends.core.edges import Edges
 
 Output = Annotated[
     Path, Option("-o", "--output", metavar="FILE", help="The file to write; - is standard output.")

@@ -13,11 +13,11 @@ from typer import Argument, Option
 
 from tgpa_backends import io
 from tgpa_backends.cli.options import with_parameters
-from tgpa_backends.errors import InputError
 from tgpa_backends.io.options import ReadOptions
+from tgpa_backends.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from tgpa_backends.edges import Edges
+    from tgpa_backends.core.edges import Edges
 
 _OPTIONS = fields(ReadOptions)
 

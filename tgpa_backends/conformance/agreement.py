@@ -4,26 +4,38 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tgpa_backends.conformance.attributes import attribute_contents
 from tgpa_backends.conformance.outcome import Validation
-from tgpa_backends.errors import LimitError
+from tgpa_backends.core.columns import spoken
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.protocol.records import Capability
+from tgpa_backends.core.protocol.references import ask
+from tgpa_backends.core.registry import Backend
 from tgpa_backends.measures.clustering import Clustering, clustering
 from tgpa_backends.measures.connectivity import Components, components, core_numbers
 from tgpa_backends.measures.degrees import assortativity
-from tgpa_backends.measures.distances import Distances, quick_distances
-from tgpa_backends.progress import track
-from tgpa_backends.registry import Backend
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table, show
+from tgpa_backends.measures.distances import Distances, affordable_sources, distances
+from tgpa_backends.results.base import frame_of
+from tgpa_backends.results.tables import Table, show
+from tgpa_backends.runtime.errors import LimitError
+from tgpa_backends.runtime.progress import track
 from tgpa_backends.tails import fit_power_law
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LARGEST_GRAPH = 5e7  # nodes plus edges, for a library slower than a compiled one by its slowness
 _DISTANCE_COST = 2.5e9  # every library pays it, so it is half of what `describe` allows
 _BARE_CALL_PATHS = 2e9  # the bare clustering calls walk every two-edge path
+_ATTRIBUTES = "attributes kept"
 _CAUSES = {"loops": "loops", "repeats": "repeated edges", "direction": "direction"}
 
 
@@ -51,11 +63,18 @@ class Agreement(Validation):
     def passed(self) -> bool:
         return all(row.agrees for row in self.rows)
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each measure, with a column for each library."""
+        rows = [row.values | vars(row) for row in self.rows]
+        return frame_of(
+            [{k: v for k, v in row.items() if k != "values"} for row in rows], "measure"
+        )
+
     def table(self) -> Table:
         rows = [
             [
                 row.measure,
-                *("too slow" if value is None else value for value in row.values.values()),
+                *(_absent(row) if value is None else value for value in row.values.values()),
                 *["missing"] * len(self.missing),
                 row.difference if row.agrees else f"{show(row.difference)} DIFFERS",
                 "independent" if row.independent else "shared",
@@ -74,7 +93,11 @@ class Agreement(Validation):
         return Table(title, columns, rows, [*notes, *self._libraries(), *self.bare_calls])
 
 
-class _Measured(Subject):
+def _absent(row: Row) -> str:
+    return "-" if row.measure == _ATTRIBUTES else "too slow"
+
+
+class _Measured(Prepared):
     @cached_property
     def clustering(self) -> Clustering:
         return clustering(self)
@@ -86,8 +109,12 @@ class _Measured(Subject):
     @cached_property
     def hops(self) -> Distances:
         # The cost of a plain search from every node, so that all backends make the same choice.
-        exact = self.n * (self.n + int(self.degrees.sum()) // 2) <= _DISTANCE_COST
-        return quick_distances(self, rng=0, exact=exact)
+        one_search = self.n + int(self.degrees.sum()) // 2
+        sources = None if self.n * one_search <= _DISTANCE_COST else affordable_sources(self)
+        slowness = self.backend.slowness
+        if slowness > 1 and slowness * one_search * (sources or self.n) > _DISTANCE_COST:
+            raise LimitError(f"{self.backend.name} would take too long")
+        return distances(self, sources=sources, rng=0)
 
 
 def _largest(values: Any) -> tuple[float, Any]:
@@ -116,31 +143,49 @@ _SHARED: dict[str, Callable[[_Measured], tuple[float, Any]]] = {
 
 
 def check_graph(
-    subject: Subject, backends: Sequence[Backend], missing: dict[str, str]
+    prepared: Prepared, backends: Sequence[Backend], missing: dict[str, str]
 ) -> Agreement:
     measures = _INDEPENDENT | _SHARED
-    found: dict[str, dict[str, Any]] = {name: {} for name in measures}
+    found = {name: dict.fromkeys(each.name for each in backends) for name in measures}
+    size = prepared.n + len(prepared.structure)
+    able = [
+        each for each in backends if each.slowness == 1 or size * each.slowness < _LARGEST_GRAPH
+    ]
     remarks: list[str] = []
     sources = None
-    with track("Cross-checking the libraries", len(backends) * len(measures)) as advance:
-        for backend in backends:
+    with track("Cross-checking the libraries", len(able) * len(measures)) as advance:
+        for backend in able:
             # Each library gets the graph as it came, and has to simplify it too.
-            own = backend is subject.owner
+            own = backend is prepared.owner
             graph = _Measured(
-                subject.graph if own else backend.from_edges(subject.structure), backend
+                prepared.graph if own else backend.from_edges(prepared.structure), backend
             )
             for name, measure in measures.items():
-                try:
+                with suppress(LimitError):
                     found[name][backend.name] = measure(graph)
-                except LimitError:
-                    found[name][backend.name] = None
                 advance(1)
-            sources = graph.hops.sources
             ours = {name: each[backend.name] for name, each in found.items()}
+            sources = graph.hops.sources if ours["diameter"] else sources
             remarks += _bare_calls(graph, ours, own)
     rows = [_row(name, found[name], name in _INDEPENDENT) for name in measures]
+    if any(prepared.edges.attributes):
+        rows.append(_attribute_row(prepared.edges, backends, able))
     versions = {backend.name: backend.version for backend in backends}
-    return Agreement(versions, missing, subject.structure.digest(), sources, rows, remarks)
+    return Agreement(versions, missing, prepared.structure.digest(), sources, rows, remarks)
+
+
+def _attribute_row(edges: Edges, backends: Sequence[Backend], able: Sequence[Backend]) -> Row:
+    """How many attributes each library gives back. All must, but those it says it cannot hold."""
+    truth, kept, unexplained = attribute_contents(edges), dict.fromkeys(b.name for b in backends), 0
+    for backend in able:
+        if Capability.ATTRIBUTES in backend.capabilities:
+            back = attribute_contents(backend.to_edges(backend.from_edges(edges)))
+            lost = {
+                spoken(*attribute) for attribute in truth if back.get(attribute) != truth[attribute]
+            }
+            kept[backend.name] = len(truth) - len(lost)
+            unexplained = max(unexplained, len(lost - set(backend.cannot_hold(edges))))
+    return Row(_ATTRIBUTES, kept, unexplained, independent=True, agrees=not unexplained)
 
 
 def _row(measure: str, found: dict[str, Any], independent: bool) -> Row:
@@ -157,10 +202,13 @@ def _bare_calls(graph: _Measured, ours: dict[str, Any], users_own: bool) -> Iter
     edges = graph.structure
     repeats = len(edges) - edges.loops - graph.adjacency.edge_count
     present = {"loops": edges.loops, "repeats": repeats, "direction": edges.directed}
-    slow = np.square(np.bincount(edges.ends.ravel()), dtype=float).sum() > _BARE_CALL_PATHS
+    slow = (
+        np.square(np.bincount(edges.ends.ravel()), dtype=float).sum()
+        > _BARE_CALL_PATHS / graph.backend.slowness**2
+    )
     # Bare calls check nothing, so they get a graph without holes or filters.
     copy = graph.backend.from_edges(edges) if users_own else graph.graph
-    for call in graph.backend.bare_calls(copy) if len(edges) else ():
+    for call in ask(graph.backend, "bare_calls", copy) if len(edges) else ():
         causes = [_CAUSES[cause] for cause in call.minds if present[cause]]
         if not (causes or call.convention) or not ours[call.measure]:
             continue

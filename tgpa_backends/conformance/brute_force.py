@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import optimize, special
 
-from tgpa_backends.arrays import Ints
-from tgpa_backends.edges import Edges
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.runtime.arrays import Ints
 
 
 def arcs(edges: Edges) -> Ints:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tgpa_backends.conformance.ensembles import GRAPHS, NODES, Contrast, contrast, ensemble
-from tgpa_backends.edges import Edges
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.protocol.growth import Engine
+from tgpa_backends.core.registry import Backend
 from tgpa_backends.models.base import Model, Request
 from tgpa_backends.models.generation import draw_simple, generate
 from tgpa_backends.models.stepwise import NEEDS
 from tgpa_backends.models.tgpa import GPA, TGPA, ContractedGPA, ContractedTGPA
-from tgpa_backends.protocol import Engine
-from tgpa_backends.registry import Backend
 from tgpa_backends.sampling.selection import select_sample
-from tgpa_backends.subject import Subject
 
 GROWTH_MODELS = (
     TGPA(0.5, 0.3),
@@ -44,11 +44,11 @@ def sampling(
 ) -> Iterator[Contrast]:
     parent = draw_simple(TGPA(0.6, 0.2), NODES, rng).edges()
 
-    def samples(subject: Subject, engine: Engine) -> Iterator[Edges]:
+    def samples(prepared: Prepared, engine: Engine) -> Iterator[Edges]:
         for _ in range(GRAPHS):
-            yield select_sample(subject, method, 0.4, engine=engine, rng=rng).edges()
+            yield select_sample(prepared, method, 0.4, engine=engine, rng=rng).edges()
 
-    ensembles = {"kernel": ensemble(samples(Subject(parent), "bulk"))}
+    ensembles = {"kernel": ensemble(samples(Prepared(parent), "bulk"))}
     for backend in backends:
-        ensembles[backend.name] = ensemble(samples(Subject(parent, backend), "stepwise"))
+        ensembles[backend.name] = ensemble(samples(Prepared(parent, backend), "stepwise"))
     return contrast(method, ensembles)

@@ -12,7 +12,7 @@ from scipy import stats
 from scipy.sparse.csgraph import connected_components
 
 from tgpa_backends.conformance import brute_force as brute
-from tgpa_backends.edges import Edges
+from tgpa_backends.core.edges import Edges
 
 Ensemble = Mapping[str, list[float]]  # each statistic's value on each graph
 

@@ -9,7 +9,11 @@ from typing import Any
 import numpy as np
 
 from tgpa_backends.conformance import brute_force as brute
-from tgpa_backends.edges import Edges
+from tgpa_backends.conformance.attributes import attribute_contents, decorated, edge_contents
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.protocol.records import Capability
+from tgpa_backends.core.registry import Backend
 from tgpa_backends.measures.clustering import clustering
 from tgpa_backends.measures.connectivity import components, core_numbers
 from tgpa_backends.measures.degrees import degrees
@@ -17,11 +21,8 @@ from tgpa_backends.measures.distances import distances
 from tgpa_backends.models.copying import Copying
 from tgpa_backends.models.generation import grow
 from tgpa_backends.models.tgpa import TGPA
-from tgpa_backends.protocol import Capability
-from tgpa_backends.registry import Backend
 from tgpa_backends.sampling.methods import METHODS
 from tgpa_backends.sampling.selection import select_sample
-from tgpa_backends.subject import Subject
 
 Pairs = Iterator[tuple[Any, Any]]  # what the backend gave, and what is true
 
@@ -43,6 +44,8 @@ def holdable(edges: Edges, backend: Backend) -> Edges:
     can, rows, directed = backend.capabilities, np.arange(len(edges)), edges.directed
     if Capability.PARALLEL_EDGES not in can:
         rows = np.unique(edges.keys(directed), return_index=True)[1]
+    if Capability.ATTRIBUTES in can and Capability.DIRECTION_FLAG in can:
+        return edges.cut(keep=rows)
     ends, weights = edges.ends[rows], None if edges.weights is None else edges.weights[rows]
     if directed and Capability.DIRECTION_FLAG not in can:
         forward, back = (Edges(edges.n, pairs, True, weights) for pairs in (ends, ends[:, ::-1]))
@@ -52,73 +55,96 @@ def holdable(edges: Edges, backend: Backend) -> Edges:
     return Edges(edges.n, ends, directed, weights, edges.names if Capability.NAMES in can else None)
 
 
-def _round_trip(subject: Subject, truth: Edges) -> Pairs:
-    yield contents(subject.edges), contents(truth)
-    yield subject.backend.size(subject.graph), (truth.n, len(truth))
-    yield subject.directed, truth.directed
+def _round_trip(prepared: Prepared, truth: Edges) -> Pairs:
+    yield contents(prepared.edges), contents(truth)
+    yield prepared.backend.size(prepared.graph), (truth.n, len(truth))
+    yield prepared.directed, truth.directed
 
 
-def _degrees(subject: Subject, truth: Edges) -> Pairs:
+def _attributes(prepared: Prepared, truth: Edges) -> Pairs:
+    """Attributes of every kind come back from the graph and from its samples, in their types."""
+    backend = prepared.backend
+    if Capability.ATTRIBUTES not in backend.capabilities:
+        return
+    rich = decorated(truth, np.random.default_rng(len(truth)))
+    graph = backend.from_edges(rich)
+    yield backend.cannot_hold(rich), []
+    cuts = [(backend.to_edges(graph), rich)]
+    for method in ("forest_fire", "random_edge") if truth.n else ():
+        chosen = select_sample(graph, method, 0.7, backend=backend, rng=0)
+        cuts.append(
+            (backend.to_edges(chosen.cut()), select_sample(rich, method, 0.7, rng=0).edges())
+        )
+    for got, expected in cuts:
+        found, wanted = attribute_contents(got), attribute_contents(expected)
+        for attribute in wanted.keys() - {("node", "name")}:
+            yield {attribute: found.get(attribute)}, {attribute: wanted[attribute]}
+        yield edge_contents(got), edge_contents(expected)
+
+
+def _degrees(prepared: Prepared, truth: Edges) -> Pairs:
     arcs, plain = brute.arcs(truth), brute.simple(truth, directed=True)
-    yield degrees(subject), brute.simple(truth).sum(axis=1)
-    yield degrees(subject, simple=False), (arcs + arcs.T).sum(axis=1)
+    yield degrees(prepared), brute.simple(truth).sum(axis=1)
+    yield degrees(prepared, simple=False), (arcs + arcs.T).sum(axis=1)
     if truth.directed:
-        yield degrees(subject, mode="in"), plain.sum(axis=0)
-        yield degrees(subject, mode="out"), plain.sum(axis=1)
-        yield degrees(subject, mode="in", simple=False), arcs.sum(axis=0)
-        yield degrees(subject, mode="out", simple=False), arcs.sum(axis=1)
+        yield degrees(prepared, mode="in"), plain.sum(axis=0)
+        yield degrees(prepared, mode="out"), plain.sum(axis=1)
+        yield degrees(prepared, mode="in", simple=False), arcs.sum(axis=0)
+        yield degrees(prepared, mode="out", simple=False), arcs.sum(axis=1)
 
 
-def _neighbors(subject: Subject, truth: Edges) -> Pairs:
+def _neighbors(prepared: Prepared, truth: Edges) -> Pairs:
     arcs = brute.arcs(truth)
     for node, row in enumerate(arcs + arcs.T):
-        found = sorted(subject.backend.neighbors(subject.graph, node))
+        found = sorted(prepared.backend.neighbors(prepared.graph, node))
         yield found, np.repeat(np.arange(truth.n), row)
 
 
-def _triangles(subject: Subject, truth: Edges) -> Pairs:
+def _triangles(prepared: Prepared, truth: Edges) -> Pairs:
     expected = brute.triangles(brute.simple(truth))
-    yield subject.triangles, expected
-    yield clustering(subject).cliques, expected.sum() // 3
+    yield prepared.triangles, expected
+    yield clustering(prepared).cliques, expected.sum() // 3
 
 
-def _components(subject: Subject, truth: Edges) -> Pairs:
+def _components(prepared: Prepared, truth: Edges) -> Pairs:
     for directed in False, True:
-        labels = components(subject, directed=directed).labels
+        labels = components(prepared, directed=directed).labels
         yield labels[:, None] == labels, brute.same_component(brute.simple(truth, directed))
 
 
-def _cores(subject: Subject, truth: Edges) -> Pairs:
-    yield core_numbers(subject), brute.core_numbers(brute.simple(truth))
+def _cores(prepared: Prepared, truth: Edges) -> Pairs:
+    yield core_numbers(prepared), brute.core_numbers(brute.simple(truth))
 
 
-def _distances(subject: Subject, truth: Edges) -> Pairs:
+def _distances(prepared: Prepared, truth: Edges) -> Pairs:
     for directed in {False, truth.directed}:
         table = brute.hops(brute.simple(truth, directed))
         expected = np.bincount(table[table > 0], minlength=1) // (1 if directed else 2)
-        yield distances(subject, directed=directed).counts, expected
-        graph = subject.simple_directed if directed else subject.simple
+        yield distances(prepared, directed=directed).counts, expected
+        graph = prepared.simple_directed if directed else prepared.simple
         for source, row in enumerate(table[:3]):
-            found = subject.backend.distance_counts_from(graph, source)
+            found = prepared.backend.distance_counts_from(graph, source)
             yield np.trim_zeros(found[1:], "b"), np.bincount(row[row > 0])[1:]
 
 
-def _samples(subject: Subject, truth: Edges) -> Pairs:
+def _samples(prepared: Prepared, truth: Edges) -> Pairs:
     """Each method chooses as it does on the bare record, and the cut keeps all that it should."""
     for seed, method in enumerate(METHODS if truth.n else ()):
-        chosen = select_sample(subject, method, 0.6, rng=seed)
+        chosen = select_sample(prepared, method, 0.6, rng=seed)
         expected = select_sample(truth, method, 0.6, rng=seed).edges()
         names = None if truth.names is None else expected.names
         expected = Edges(expected.n, expected.ends, truth.directed, expected.weights, names)
-        part = subject.backend.to_edges(chosen.cut())
-        yield contents(part), contents(holdable(expected, subject.backend))
+        part = prepared.backend.to_edges(chosen.cut())
+        if names is None:  # a library may name the nodes of a sample by their old ids
+            part = Edges(part.n, part.ends, part.directed, part.weights)
+        yield contents(part), contents(holdable(expected, prepared.backend))
 
 
-def _growth(subject: Subject, truth: Edges) -> Pairs:
-    if Capability.GROWS_IN_PLACE in subject.backend.capabilities and len(truth):
+def _growth(prepared: Prepared, truth: Edges) -> Pairs:
+    if Capability.GROWS_IN_PLACE in prepared.backend.capabilities and len(truth):
         model = Copying(0.5) if truth.directed else TGPA(0.5, 0.3)
-        grown = grow(subject.graph, model, 8, simple=False, backend=subject.backend, rng=0)
-        before, after = contents(truth), contents(subject.backend.to_edges(grown))
+        grown = grow(prepared.graph, model, 8, simple=False, backend=prepared.backend, rng=0)
+        before, after = contents(truth), contents(prepared.backend.to_edges(grown))
         yield after["nodes"], truth.n + 8
         yield before["edges"] - after["edges"], Counter()
         yield {weight for _, _, weight in after["edges"] - before["edges"]}, {1}
@@ -127,8 +153,9 @@ def _growth(subject: Subject, truth: Edges) -> Pairs:
             yield len(set(after["names"])), len(set(before["names"])) + 8
 
 
-CHECKS: dict[str, Callable[[Subject, Edges], Pairs]] = {
+CHECKS: dict[str, Callable[[Prepared, Edges], Pairs]] = {
     "round trip": _round_trip,
+    "attributes": _attributes,
     "degrees": _degrees,
     "neighbours": _neighbors,
     "triangles": _triangles,
@@ -146,8 +173,8 @@ def failures(backend: Backend, edges: Edges, graph: object = None) -> dict[str, 
     truth, found = holdable(edges, backend), {}
     for name, check in CHECKS.items():
         try:
-            graph = backend.from_edges(truth) if graph is None else graph
-            for got, expected in check(Subject(graph, backend), truth):
+            graph = backend.from_multigraph(truth) if graph is None else graph
+            for got, expected in check(Prepared(graph, backend), truth):
                 if not np.array_equal(got, expected):
                     found[name] = f"got {got}, not {expected}"
                     break

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,12 +13,17 @@ from threadpoolctl import threadpool_limits
 from tgpa_backends.conformance import brute_force, engines, exact, outside
 from tgpa_backends.conformance.ensembles import FALSE_ALARM_RATE, GRAPHS, NODES, Contrast, threshold
 from tgpa_backends.conformance.outcome import Validation
+from tgpa_backends.core.protocol.records import Capability
+from tgpa_backends.core.registry import Backend, backend_names, get_backend
 from tgpa_backends.models.generation import draw_simple, generate
-from tgpa_backends.progress import track
-from tgpa_backends.registry import Backend, backend_names
+from tgpa_backends.results.base import frame_of
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.progress import track
 from tgpa_backends.sampling.stepwise import PAPER_METHODS
-from tgpa_backends.tables import Table
 from tgpa_backends.tails import fit_power_law
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _EXPONENT_TOLERANCE = 1e-4  # the other side is a numerical optimiser
 
@@ -46,6 +51,10 @@ class InstallationCheck(Validation):
     @property
     def passed(self) -> bool:
         return not self.alarms and not any(check.failure for check in self.exact)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each exact check, and then for each statistical test."""
+        return frame_of([*self.exact, *self.statistical])
 
     def table(self) -> Table:
         rows: list[list[object]] = []
@@ -78,7 +87,7 @@ def check_installation(
     backends: Sequence[Backend], missing: dict[str, str], seed: int
 ) -> InstallationCheck:
     rng = np.random.default_rng([seed, 0])
-    registered = [backend.name for backend in backends if backend.name in backend_names()]
+    registered = [backend.name for backend in backends if _is_registered(backend)]
     parts: list[tuple[Any, object]] = [(engines.growth, model) for model in engines.GROWTH_MODELS]
     parts += [(engines.sampling, method) for method in PAPER_METHODS]
     checks: list[ExactCheck] = []
@@ -108,13 +117,19 @@ def check_installation(
     return InstallationCheck(versions, missing, seed, checks, tests)
 
 
+def _is_registered(backend: Backend) -> bool:
+    """Whether another process would find this very backend under its name."""
+    return backend.name in backend_names() and type(get_backend(backend.name)) is type(backend)
+
+
 def exact_checks(backend: Backend, rng: np.random.Generator) -> Iterator[ExactCheck]:
     first_failure: dict[str, str] = {}
     for label, edges in exact.awkward_graphs(rng):
         for name, failure in exact.failures(backend, edges).items():
             first_failure.setdefault(name, f"on {label}: {failure}")
     for name in exact.CHECKS:
-        yield ExactCheck(name, backend.name, first_failure.get(name))
+        if name != "attributes" or Capability.ATTRIBUTES in backend.capabilities:
+            yield ExactCheck(name, backend.name, first_failure.get(name))
     if not first_failure:
         seed = int(rng.integers(2**32))
         differing = [

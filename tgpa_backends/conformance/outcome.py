@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from typing import Any
 
-from tgpa_backends.results import Result
+from tgpa_backends.results.base import Result
 
 
 @dataclass(frozen=True)

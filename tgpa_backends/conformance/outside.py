@@ -12,15 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints
 from tgpa_backends.conformance.ensembles import GRAPHS, NODES, Contrast, contrast, ensemble
+from tgpa_backends.core.protocol.references import ask
+from tgpa_backends.core.registry import get_backend
 from tgpa_backends.models.attachment import BarabasiAlbert
 from tgpa_backends.models.base import Model, Request
 from tgpa_backends.models.generation import draw_simple
 from tgpa_backends.models.static import Configuration, ErdosRenyi, WattsStrogatz
 from tgpa_backends.models.tgpa import TGPA
-from tgpa_backends.registry import get_backend
-from tgpa_backends.threads import single_threaded
+from tgpa_backends.runtime.arrays import Ints
+from tgpa_backends.runtime.threads import single_threaded
 
 CLASSIC_MODELS: dict[str, Model] = {
     "gnp": ErdosRenyi(p=0.04),
@@ -57,11 +58,13 @@ def generators(answers: dict[str, Any], rng: np.random.Generator) -> Iterator[Co
 def _answer(name: str, seed: int) -> dict[str, Any]:
     backend, rng = get_backend(name), np.random.default_rng([seed, *name.encode()])
     answer: dict[str, Any] = {
-        "exponent": backend.reference_exponent(heavy_tail(seed).tolist(), XMIN)
+        "exponent": ask(backend, "reference_exponent", heavy_tail(seed).tolist(), XMIN)
     }
     for key, model in CLASSIC_MODELS.items():
         seeds = rng.integers(2**31, size=GRAPHS).tolist()
-        graphs = [backend.reference_graph(key, each, n=NODES, **vars(model)) for each in seeds]
+        graphs = [
+            ask(backend, "reference_graph", key, each, n=NODES, **vars(model)) for each in seeds
+        ]
         if graphs[0] is not None:
             answer[key] = ensemble(map(backend.to_edges, graphs))
     return answer

@@ -5,59 +5,61 @@ from typing import Any
 import graph_tool as gt
 from graph_tool import clustering, generation, topology
 
-from tgpa_backends.protocol import BareCall
+from tgpa_backends.core.protocol.references import IRREGULARITIES, BareCall, References
 
 
-def generate(model: str, seed: int, n: int, **given: Any) -> gt.Graph | None:
-    gt.openmp_set_num_threads(1)
-    gt.seed_rng(seed + 1)  # 0 would mean "unseeded"
-    match model:
-        case "gnm":
-            graph = gt.Graph(n, directed=False)
-            generation.add_random_edges(graph, given["edges"], parallel=False, self_loops=False)
-            return graph
-        case "barabasi_albert":
-            m = given["m"]
-            clique = generation.complete_graph(m + 1)
-            return generation.price_network(n - m - 1, m, c=0, directed=False, seed_graph=clique)
-        case "configuration":
-            degrees = given["degrees"]
-            return generation.random_graph(n, lambda v: degrees[v], directed=False, n_iter=20)
-    return None
+class GraphToolReferences(References[gt.Graph]):
+    def reference_graph(self, model: str, seed: int, **given: Any) -> gt.Graph | None:
+        n = given["n"]
+        gt.openmp_set_num_threads(1)
+        gt.seed_rng(seed + 1)  # 0 would mean "unseeded"
+        match model:
+            case "gnm":
+                graph = gt.Graph(n, directed=False)
+                generation.add_random_edges(graph, given["edges"], parallel=False, self_loops=False)
+                return graph
+            case "barabasi_albert":
+                m = given["m"]
+                clique = generation.complete_graph(m + 1)
+                return generation.price_network(
+                    n - m - 1, m, c=0, directed=False, seed_graph=clique
+                )
+            case "configuration":
+                degrees = given["degrees"]
+                return generation.random_graph(n, lambda v: degrees[v], directed=False, n_iter=20)
+        return None
 
-
-def bare_calls(graph: gt.Graph) -> list[BareCall]:
-    everything = "loops", "repeats", "direction"
-    return [
-        BareCall("edges", "num_edges", graph.num_edges, everything),
-        BareCall(
-            "largest degree",
-            "get_total_degrees",
-            lambda: int(graph.get_total_degrees(graph.get_vertices()).max()),
-            everything,
-        ),
-        BareCall(
-            "degeneracy",
-            "kcore_decomposition",
-            lambda: int(topology.kcore_decomposition(graph).fa.max()),
-            everything,
-        ),
-        BareCall(
-            "components",
-            "label_components",
-            lambda: len(topology.label_components(graph)[1]),
-            ("direction",),
-        ),
-        BareCall(
-            "global clustering",
-            "global_clustering",
-            lambda: clustering.global_clustering(graph)[0],
-            ("repeats",),
-        ),
-        BareCall(
-            "mean local clustering",
-            "local_clustering",
-            lambda: float(clustering.local_clustering(graph).fa.mean()),
-            ("repeats",),
-        ),
-    ]
+    def bare_calls(self, graph: gt.Graph) -> list[BareCall]:
+        return [
+            BareCall("edges", "num_edges", graph.num_edges, IRREGULARITIES),
+            BareCall(
+                "largest degree",
+                "get_total_degrees",
+                lambda: int(graph.get_total_degrees(graph.get_vertices()).max()),
+                IRREGULARITIES,
+            ),
+            BareCall(
+                "degeneracy",
+                "kcore_decomposition",
+                lambda: int(topology.kcore_decomposition(graph).fa.max()),
+                IRREGULARITIES,
+            ),
+            BareCall(
+                "components",
+                "label_components",
+                lambda: len(topology.label_components(graph)[1]),
+                ("direction",),
+            ),
+            BareCall(
+                "global clustering",
+                "global_clustering",
+                lambda: clustering.global_clustering(graph)[0],
+                ("repeats",),
+            ),
+            BareCall(
+                "mean local clustering",
+                "local_clustering",
+                lambda: float(clustering.local_clustering(graph).fa.mean()),
+                ("repeats",),
+            ),
+        ]

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import igraph as ig
 
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.igraph.backend import IGraphBackend
+from tgpa_backends.runtime.errors import FileFormatError
 
 _TRIAL = """
 import sys

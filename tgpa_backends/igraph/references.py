@@ -8,41 +8,46 @@ from typing import Any
 
 import igraph as ig
 
-from tgpa_backends.protocol import BareCall
+from tgpa_backends.core.protocol.references import IRREGULARITIES, BareCall, References
 
 
-def generate(model: str, seed: int, n: int, **given: Any) -> ig.Graph | None:
-    ig.set_random_number_generator(random.Random(seed))
-    match model:
-        case "gnp":
-            return ig.Graph.Erdos_Renyi(n, p=given["p"])
-        case "gnm":
-            return ig.Graph.Erdos_Renyi(n, m=given["edges"])
-        case "barabasi_albert":
-            clique = ig.Graph.Full(given["m"] + 1)
-            return ig.Graph.Barabasi(n, given["m"], zero_appeal=0, start_from=clique)
-        case "configuration":
-            return ig.Graph.Degree_Sequence(given["degrees"], method="edge_switching_simple")
-    return None
+class IGraphReferences(References[ig.Graph]):
+    def reference_graph(self, model: str, seed: int, **given: Any) -> ig.Graph | None:
+        n = given["n"]
+        ig.set_random_number_generator(random.Random(seed))
+        match model:
+            case "gnp":
+                return ig.Graph.Erdos_Renyi(n, p=given["p"])
+            case "gnm":
+                return ig.Graph.Erdos_Renyi(n, m=given["edges"])
+            case "barabasi_albert":
+                clique = ig.Graph.Full(given["m"] + 1)
+                return ig.Graph.Barabasi(n, given["m"], zero_appeal=0, start_from=clique)
+            case "configuration":
+                return ig.Graph.Degree_Sequence(given["degrees"], method="edge_switching_simple")
+        return None
 
+    def reference_exponent(self, degrees: list[int], xmin: int) -> float:
+        return float(ig.power_law_fit(degrees, xmin, "discrete", p_precision=0.5).alpha)
 
-def bare_calls(graph: ig.Graph) -> list[BareCall]:
-    everything = "loops", "repeats", "direction"
-    return [
-        BareCall("edges", "ecount", graph.ecount, everything),
-        BareCall("largest degree", "maxdegree", graph.maxdegree, everything),
-        BareCall("degeneracy", "coreness", lambda: max(graph.coreness()), everything),
-        BareCall("assortativity", "assortativity_degree", graph.assortativity_degree, everything),
-        BareCall(
-            "components",
-            "connected_components",
-            lambda: len(graph.connected_components()),
-            ("direction",),
-        ),
-        BareCall(
-            "mean local clustering",
-            "transitivity_avglocal_undirected",
-            graph.transitivity_avglocal_undirected,
-            convention="leaves out nodes of degree under 2",
-        ),
-    ]
+    def bare_calls(self, graph: ig.Graph) -> list[BareCall]:
+        return [
+            BareCall("edges", "ecount", graph.ecount, IRREGULARITIES),
+            BareCall("largest degree", "maxdegree", graph.maxdegree, IRREGULARITIES),
+            BareCall("degeneracy", "coreness", lambda: max(graph.coreness()), IRREGULARITIES),
+            BareCall(
+                "assortativity", "assortativity_degree", graph.assortativity_degree, IRREGULARITIES
+            ),
+            BareCall(
+                "components",
+                "connected_components",
+                lambda: len(graph.connected_components()),
+                ("direction",),
+            ),
+            BareCall(
+                "mean local clustering",
+                "transitivity_avglocal_undirected",
+                graph.transitivity_avglocal_undirected,
+                convention="leaves out nodes of degree under 2",
+            ),
+        ]

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import ids
 from tgpa_backends.io.options import ReadOptions
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.errors import FileFormatError
 
 MIXED_DIRECTIONS = (
     "directed and undirected edges are mixed; pass --undirected, "

@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tgpa_backends.arrays import Floats
 from tgpa_backends.io.ids import Ids, is_integer
 from tgpa_backends.io.table import WHITESPACE, Table
-from tgpa_backends.threads import run_tasks
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.threads import run_tasks
 
 LARGE = 2**20  # characters; below this, importing pandas costs more than it saves
 PIECE = 2**22

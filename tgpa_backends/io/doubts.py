@@ -8,12 +8,13 @@ from itertools import islice
 
 import numpy as np
 
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.headings import end_columns
 from tgpa_backends.io.ids import Ids, appearance, is_integer, plain_integers
-from tgpa_backends.io.layout import end_columns, is_plain_header
+from tgpa_backends.io.layout import is_plain_header
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import broken
 from tgpa_backends.io.table import TITLE_HINT, WHITESPACE, Table
+from tgpa_backends.runtime.errors import FileFormatError
 
 # An error value, or a long number rounded to a few digits.
 SPREADSHEET_DAMAGE = re.compile(r"#N/A|#[A-Z/0]+[!?]|[0-9](?:[.,][0-9]+)?E\+[0-9]+")

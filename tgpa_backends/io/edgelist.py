@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tgpa_backends.arrays import Nodes
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import doubts, ids, rendering, roles
 from tgpa_backends.io.columns import read_columns
 from tgpa_backends.io.ids import Ids
@@ -17,6 +15,8 @@ from tgpa_backends.io.notes import Notes
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document
 from tgpa_backends.io.table import WHITESPACE, Table
+from tgpa_backends.runtime.arrays import Nodes
+from tgpa_backends.runtime.errors import FileFormatError
 
 # How SNAP, KONECT and Network Repository open a file.
 _DIRECTED = re.compile(r"(?i)[#%]\s*(?:directed|asym)\b(?!\W*(?:false|no|0)\b)")

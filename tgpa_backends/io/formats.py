@@ -9,12 +9,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tgpa_backends.checks import one_of
-from tgpa_backends.errors import FileFormatError, InputError
 from tgpa_backends.io.streams import STANDARD_STREAM, Document, format_suffix
+from tgpa_backends.runtime.checks import one_of
+from tgpa_backends.runtime.errors import FileFormatError, InputError
 
 if TYPE_CHECKING:
-    from tgpa_backends.edges import Edges
+    from tgpa_backends.core.edges import Edges
     from tgpa_backends.io.options import ReadOptions
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tgpa_backends.edges import Edges
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import attributes, rendering
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError, InputError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import attributes, rendering
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document
+from tgpa_backends.runtime.errors import FileFormatError, InputError
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
 _COMMENT = re.compile(r"(?s)<!--.*?-->")

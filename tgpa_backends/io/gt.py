@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import attributes
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document
+from tgpa_backends.runtime.errors import FileFormatError
 
 MAGIC = "⛾ gt".encode() + b"\1"  # with the format's version
 NODE, EDGE = 1, 2  # whose property it is; 0 is the graph's

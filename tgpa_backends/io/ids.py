@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints, Nodes
+from tgpa_backends.runtime.arrays import Ints, Nodes
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
 # How pandas and numpy.savetxt spell an integer that has passed through a float.

@@ -6,44 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from tgpa_backends.core.headings import end_columns
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.table import SAMPLE_ROWS, WHITESPACE, Row, Table, is_number, lines_of
 
 PUNCTUATION = "\t;,|"  # on a tie, the one least likely to be part of a cell comes first
 
-_END_NAMES = [
-    ("source", "target"),
-    ("from", "to"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("source", "destination"),
-    ("origin", "destination"),
-    ("sender", "receiver"),
-    ("sender", "recipient"),
-    ("head", "tail"),
-    ("1", "2"),
-    ("a", "b"),
-]
-_FILLER = re.compile(r"node|vertex|id|name|[\W_]")
 _MISSING_VALUE = re.compile(r"(?i)|n/?a|nan|null|none|-?inf\w*|[-?.]|#\S+")
 
 Cells = list[str]
-
-
-def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
-    """The columns that a header names as an edge's ends: Source, from_id, node1 and the like."""
-    if list(names[:2]) == ["u", "v"]:
-        return 0, 1
-    # Bare "1" and "a" are ids, not names of columns.
-    stems = [
-        _FILLER.sub("", name.casefold()) if len(name) > 1 and not is_number(name) else ""
-        for name in names
-    ]
-    for source, target in _END_NAMES:
-        if source in stems and target in stems:
-            return stems.index(source), stems.index(target)
-    return None
 
 
 def is_plain_header(cells: Sequence[str]) -> bool:

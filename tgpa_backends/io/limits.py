@@ -1,7 +1,7 @@
 """Refuse a size that a file claims, before anything is allocated for it."""
 
-from tgpa_backends.checks import require_memory
-from tgpa_backends.edges import check_size
+from tgpa_backends.core.edges import check_size
+from tgpa_backends.runtime.checks import require_memory
 
 # The most that a backend takes to hold a node or an edge.
 NODE_BYTES = 100

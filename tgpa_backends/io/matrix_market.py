@@ -11,9 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import rendering
 from tgpa_backends.io.columns import read_columns
 from tgpa_backends.io.ids import Ids
@@ -22,6 +20,8 @@ from tgpa_backends.io.notes import Notes
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document, broken
 from tgpa_backends.io.table import WHITESPACE, Table
+from tgpa_backends.runtime.arrays import Ints
+from tgpa_backends.runtime.errors import FileFormatError
 
 _BANNER = re.compile(r"(?i)%%?\s*MatrixMarket\s+matrix\s+(\S+)\s+(\S+)\s+(\S+)")
 _SIZE = re.compile(r"%?\s*([0-9]{1,100})\s+([0-9]{1,100})\s+([0-9]{1,100})\s*")

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Ints
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError, InputError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import rendering
 from tgpa_backends.io.limits import check_claim
 from tgpa_backends.io.notes import Notes
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document, broken
+from tgpa_backends.runtime.arrays import Floats, Ints
+from tgpa_backends.runtime.errors import FileFormatError, InputError
 
 # Nodes, edges, flags for node sizes, node weights and edge weights, and the weights to a node.
 _HEADER = re.compile(r"([0-9]{1,100})\s+([0-9]{1,100})(?:\s+([01]{1,3})(?:\s+([0-9]{1,9}))?)?")

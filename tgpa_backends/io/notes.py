@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.runtime.errors import FileFormatError
 
 VERSION = "1"
 NAMES_A_LINE = 16

@@ -1,11 +1,11 @@
 """The options that settle what a file leaves open. The commands' flags are built from them."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
-from tgpa_backends.checks import one_of, whole_number
-from tgpa_backends.errors import InputError
 from tgpa_backends.io.formats import FORMATS
+from tgpa_backends.runtime.checks import one_of, whole_number
+from tgpa_backends.runtime.errors import InputError
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -16,6 +16,24 @@ def _value(metavar: str, help: str) -> Any:
 
 def _switch(opposite: str, help: str) -> Any:
     return field(default=None, metadata={"opposite": opposite, "help": help})
+
+
+class ReadKeywords(TypedDict, total=False):
+    """`ReadOptions` as keywords, so that a type checker knows them."""
+
+    format: str | None
+    directed: bool | None
+    weighted: bool | None
+    header: bool | None
+    named: bool | None
+    source_column: str | int | None
+    target_column: str | int | None
+    weight_column: str | int | None
+    separator: str | None
+    decimal: str | None
+    comments: str | None
+    skip_rows: int | None
+    encoding: str | None
 
 
 @dataclass(frozen=True, kw_only=True)

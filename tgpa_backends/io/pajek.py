@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import attributes, ids, rendering
 from tgpa_backends.io.limits import check_claim
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document, broken
+from tgpa_backends.runtime.errors import FileFormatError
 
 _VERTICES = re.compile(r"(?im)^[ \t]*\*vertices\s+([0-9]{1,100})")
 # A section's kind, and the first digit of its first row if it has one.

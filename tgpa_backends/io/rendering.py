@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tgpa_backends.arrays import Floats
-from tgpa_backends.edges import Edges
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.runtime.arrays import Floats
 
 BATCH_BYTES = 2**23
 MAX_PADDED = 64  # longer cells are not padded, as one long name would widen them all

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tgpa_backends.errors import FileFormatError
+from tgpa_backends.core.headings import end_columns
 from tgpa_backends.io import doubts
 from tgpa_backends.io.columns import read_columns
-from tgpa_backends.io.layout import end_columns
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.table import Table
+from tgpa_backends.runtime.errors import FileFormatError
 
 WEIGHT_NAMES = ("weight", "weights", "edge weight", "edge_weight")
 LOOSE_WEIGHT_NAMES = ("w", "value", "strength", "count")  # these could also name an end

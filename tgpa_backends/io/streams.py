@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, cast
 
-from tgpa_backends.atomic import replacing
-from tgpa_backends.errors import FileFormatError, InputError, MissingLibraryError
+from tgpa_backends.runtime.atomic import replacing
+from tgpa_backends.runtime.errors import FileFormatError, InputError, MissingLibraryError
 
 STANDARD_STREAM = Path("-")
 COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "zstandard"}

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats
-from tgpa_backends.errors import FileFormatError
 from tgpa_backends.io.streams import broken
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.errors import FileFormatError
 
 WHITESPACE = " "  # as a separator: any run of spaces and tabs
 SAMPLE_ROWS = 200

@@ -4,12 +4,12 @@ import math
 import re
 from itertools import islice
 
-from tgpa_backends.arrays import Floats
-from tgpa_backends.errors import FileFormatError
 from tgpa_backends.io.columns import read_columns
 from tgpa_backends.io.layout import find_table
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.errors import FileFormatError
 
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum):?")
 

@@ -1,5 +1,6 @@
 from . import adjacency as adjacency
 from . import attachment as attachment
+from . import binary as binary
 from . import cliques as cliques
 from . import connectivity as connectivity
 from . import distances as distances

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tgpa_backends.arrays import Nodes
 from tgpa_backends.kernels.jit import helper, kernel, prefetch
+from tgpa_backends.runtime.arrays import Nodes
 
 _AHEAD = 24
 _SHORT = 12

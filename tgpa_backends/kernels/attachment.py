@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tgpa_backends.arrays import Counts, Ints, Nodes, Words
 from tgpa_backends.kernels.growth import join
 from tgpa_backends.kernels.jit import helper, kernel, prefetch
 from tgpa_backends.kernels.random import below, peek, uniform
+from tgpa_backends.runtime.arrays import Counts, Ints, Nodes, Words
 
 # Neighbour lists that grow: row u of `blocks` is (start in `pool`, length); its last row holds the
 # pool's used length. A full list moves to a block twice as long, so the pool needs 4 cells a slot.

@@ -4,8 +4,8 @@ every clique is found once, from its first node (Chiba and Nishizeki 1985).
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints, Nodes
 from tgpa_backends.kernels.jit import kernel, popcount
+from tgpa_backends.runtime.arrays import Ints, Nodes
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tgpa_backends.arrays import Nodes
 from tgpa_backends.kernels.jit import kernel
+from tgpa_backends.runtime.arrays import Nodes
 
 
 @kernel

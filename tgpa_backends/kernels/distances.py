@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints, Nodes
 from tgpa_backends.kernels.jit import kernel, popcount
+from tgpa_backends.runtime.arrays import Ints, Nodes
 
 WIDTH = 256
 

@@ -7,9 +7,9 @@ Each growth kernel takes the graph so far as ``now = (nodes, filled slots, steps
 until one of the three reaches its value in `stop`, and returns them.
 """
 
-from tgpa_backends.arrays import Counts, Floats, Nodes, Words
 from tgpa_backends.kernels.jit import helper, kernel, prefetch
 from tgpa_backends.kernels.random import below, peek, skip, uniform
+from tgpa_backends.runtime.arrays import Counts, Floats, Nodes, Words
 
 _AHEAD = 16
 

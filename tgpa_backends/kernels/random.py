@@ -6,8 +6,8 @@ and its draws do not depend on NumPy's version.
 
 import numpy as np
 
-from tgpa_backends.arrays import Nodes, Words
 from tgpa_backends.kernels.jit import helper
+from tgpa_backends.runtime.arrays import Nodes, Words
 
 
 def streams(rng: np.random.Generator, count: int) -> Words:

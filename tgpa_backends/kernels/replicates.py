@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Ints, Words
 from tgpa_backends.kernels.jit import kernel
 from tgpa_backends.kernels.random import below
 from tgpa_backends.kernels.tail_scan import scan
 from tgpa_backends.kernels.zeta import log_quantile, scaled_zeta
+from tgpa_backends.runtime.arrays import Floats, Ints, Words
 
 
 @kernel

@@ -6,9 +6,9 @@ unseen node.
 
 import numpy as np
 
-from tgpa_backends.arrays import Mask, Nodes, Words
 from tgpa_backends.kernels.jit import helper, kernel, prefetch
 from tgpa_backends.kernels.random import below, draw_into_place, peek, uniform
+from tgpa_backends.runtime.arrays import Mask, Nodes, Words
 
 
 @helper

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints, Nodes, Words
 from tgpa_backends.kernels.jit import helper, kernel, prefetch
 from tgpa_backends.kernels.random import below, peek, uniform
+from tgpa_backends.runtime.arrays import Ints, Nodes, Words
 
 # A set of undirected edges: open addressing in a table whose length is a power of two; 0 is empty.
 

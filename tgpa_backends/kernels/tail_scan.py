@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Ints
 from tgpa_backends.kernels.jit import helper, kernel
 from tgpa_backends.kernels.zeta import likeliest_alpha, scaled_zeta, survival
+from tgpa_backends.runtime.arrays import Floats, Ints
 
 _REFINEMENT = 16
 

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats
 from tgpa_backends.kernels.jit import helper, kernel
+from tgpa_backends.runtime.arrays import Floats
 
 # B(2k)/(2k)!, for the Euler-Maclaurin series.
 _BERNOULLI = np.array(

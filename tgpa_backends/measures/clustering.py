@@ -2,16 +2,20 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Ints
-from tgpa_backends.checks import one_of
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.results import Result
-from tgpa_backends.scipy.cliques import clique_counts
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
+from tgpa_backends.kernels.drivers.cliques import clique_counts
+from tgpa_backends.results.base import Result, frame_from
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Floats, Ints
+from tgpa_backends.runtime.checks import one_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,10 @@ class Clustering(Result):
         present = np.flatnonzero(nodes)
         return present, np.bincount(self._degrees, self.local)[present] / nodes[present]
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each node: its `degree` and `local` coefficient."""
+        return frame_from(degree=self._degrees, local=self.local)
+
     def table(self) -> Table:
         rows = [
             ("global", self.global_coefficient),
@@ -55,13 +63,13 @@ def clustering(graph: object, order: int = 2, *, backend: BackendChoice = None) 
     by node, so order 3 comes from a shared kernel.
     """
     one_of("order", order, (2, 3))
-    subject, order = Subject.of(graph, backend), int(order)
+    prepared, order = Prepared.of(graph, backend), int(order)
     if order == 2:
-        degrees, counted_by = subject.degrees, subject.backend.name
-        smaller, larger = degrees, subject.triangles
+        degrees, counted_by = prepared.degrees, prepared.backend.name
+        smaller, larger = degrees, prepared.triangles
     else:
-        degrees, counted_by = subject.adjacency.degrees, "the shared kernel"
-        smaller, larger = clique_counts(subject.adjacency, 4)
+        degrees, counted_by = prepared.adjacency.degrees, "the shared kernel"
+        smaller, larger = clique_counts(prepared.adjacency.lists, 4)
     wedges = degrees - (order - 1.0)
     wedges *= smaller
     all_wedges, wedged_nodes = float(wedges.sum()), int(np.count_nonzero(wedges > 0))

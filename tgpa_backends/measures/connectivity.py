@@ -1,17 +1,24 @@
 """Components and cores."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from tgpa_backends.arrays import Ints
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.results import Result
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.protocol.records import Declared, G
+from tgpa_backends.core.registry import BackendChoice
+from tgpa_backends.results.base import Result, frame_from
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tgpa_backends.core.graph_types import StandIn
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +42,13 @@ class Components(Result):
         rank[np.lexsort([first_node, -sizes])] = np.arange(len(sizes))
         return rank[self._found]
 
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"labels": self.labels.tolist()}
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each `component`, with its `size`."""
+        return frame_from(component=np.arange(self.count), size=self.sizes)
+
     def table(self) -> Table:
         title = f"{'Strong components' if self.strong else 'Components'}, by {self.backend}"
         return Table(title, (), [("count", self.count), ("nodes in the largest", self.largest)])
@@ -44,31 +58,71 @@ def components(
     graph: object, *, directed: bool = False, backend: BackendChoice = None
 ) -> Components:
     """The connected components or, with `directed`, the strongly connected ones."""
-    subject = Subject.of(graph, backend)
-    found = subject.backend.components(subject.simple_directed if directed else subject.simple)
+    prepared = Prepared.of(graph, backend)
+    found = prepared.backend.components(prepared.simple_directed if directed else prepared.simple)
     sizes = np.sort(np.bincount(found))[::-1]
     sizes = sizes[sizes > 0]
-    largest, strong = int(sizes.max(initial=0)), directed and subject.directed
-    return Components(len(sizes), largest, strong, subject.backend.name, sizes, found)
+    largest, strong = int(sizes.max(initial=0)), directed and prepared.directed
+    return Components(len(sizes), largest, strong, prepared.backend.name, sizes, found)
 
 
+@overload
+def largest_component(
+    graph: StandIn,
+    *,
+    directed: bool = False,
+    attributes: Declared | None = None,
+    backend: BackendChoice = None,
+) -> Any: ...
+@overload
+def largest_component(
+    graph: G, *, directed: bool = False, attributes: Declared | None = None, backend: None = None
+) -> G: ...
+@overload
 def largest_component(
     graph: object,
     *,
     directed: bool = False,
-    attributes: Mapping[str, type] | None = None,
+    attributes: Declared | None = None,
+    backend: BackendChoice,
+) -> Any: ...
+def largest_component(
+    graph: object,
+    *,
+    directed: bool = False,
+    attributes: Declared | None = None,
     backend: BackendChoice = None,
 ) -> Any:
-    """The largest component as a new native graph, with its edges and attributes as they were.
+    """The largest component as a new graph, with its edges and attributes as they were.
 
-    NetworKit cannot list attributes, so give it their names and types in `attributes`.
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
+    directed : bool
+        Take the largest strongly connected component of a directed graph.
+    attributes : mapping, optional
+        The names and types of the attributes that you attached to a NetworKit graph.
+    backend : str or GraphBackend, optional
+        The library that is to find and cut it. Unset: the graph's own.
+
+    Returns
+    -------
+    graph
+        Of `backend`'s type if one is named, else of `graph`'s own. A table, a two-mode matrix or a
+        list of pairs gives a graph of the default backend.
+
+    Examples
+    --------
+    >>> largest_component([("a", "b"), ("c", "d"), ("d", "e")]).vs["name"]
+    ['c', 'd', 'e']
     """
-    subject = Subject.of(graph, backend)
-    nodes = np.flatnonzero(components(subject, directed=directed).labels == 0).astype(np.int32)
-    return subject.backend.subgraph(subject.native, nodes, None, attributes or {})
+    prepared = Prepared.of(graph, backend, attributes)
+    in_largest = components(prepared, directed=directed).labels == 0
+    return prepared.subgraph(np.flatnonzero(in_largest).astype(np.int32))
 
 
 def core_numbers(graph: object, *, backend: BackendChoice = None) -> Ints:
     """For each node, the largest k such that it lies in a subgraph of least degree k."""
-    subject = Subject.of(graph, backend)
-    return subject.backend.core_numbers(subject.simple)
+    prepared = Prepared.of(graph, backend)
+    return prepared.backend.core_numbers(prepared.simple)

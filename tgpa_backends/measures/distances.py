@@ -4,21 +4,24 @@ import math
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Ints, Seed
-from tgpa_backends.checks import generator, whole_number
-from tgpa_backends.errors import LimitError
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice, get_backend
 from tgpa_backends.measures.clustering import ratio
 from tgpa_backends.measures.connectivity import components
-from tgpa_backends.progress import track
-from tgpa_backends.registry import BackendChoice, get_backend
-from tgpa_backends.results import Result
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table, show
-from tgpa_backends.threads import run_tasks, use_threads
+from tgpa_backends.results.base import Result, frame_from
+from tgpa_backends.results.tables import Table, show
+from tgpa_backends.runtime.arrays import Floats, Ints, Seed
+from tgpa_backends.runtime.checks import generator, whole_number
+from tgpa_backends.runtime.errors import LimitError
+from tgpa_backends.runtime.progress import track
+from tgpa_backends.runtime.threads import run_tasks, use_threads
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Costs are visits to a node or an edge, of which a core makes a few 10^8 a second.
 EXACT_COST = 5e9
@@ -59,6 +62,10 @@ class Distances(Result):
             ]
         return list(zip(["mean distance", "effective diameter", "diameter"], values, strict=True))
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each number of `hops`, with its number of `pairs`."""
+        return frame_from(hops=np.arange(1, len(self.counts)), pairs=self.counts[1:])
+
     def table(self) -> Table:
         along = " along the arrows" if self.directed else ""
         return Table(f"Distances{along}, by {self.backend}", (), self.rows())
@@ -78,8 +85,8 @@ def distances(
     searches at once, and does the work unless a `backend` is named. Raises `LimitError` if the
     exact answer would take hours.
     """
-    search = _Search(Subject.of(graph, backend), directed)
-    if sources is not None and whole_number("sources", sources, 2) < search.subject.n:
+    search = _Search(Prepared.of(graph, backend), directed)
+    if sources is not None and whole_number("sources", sources, 2) < search.prepared.n:
         return search.sampled(int(sources), generator(rng))
     if search.cost > MAX_COST:
         raise LimitError(
@@ -90,29 +97,35 @@ def distances(
 
 
 def quick_distances(
-    subject: Subject, directed: bool = False, rng: Seed = None, exact: bool | None = None
+    prepared: Prepared, directed: bool = False, rng: Seed = None, exact: bool | None = None
 ) -> Distances:
     """Distances in seconds: `exact` if they cost at most `EXACT_COST`, else an estimate."""
-    search = _Search(subject, directed)
-    if search.cost <= EXACT_COST if exact is None else exact:
+    search = _Search(prepared, directed)
+    if exact is None:
+        exact = search.cost <= EXACT_COST
+    if exact:
         return search.exact()
-    affordable = _SAMPLE_COST / (subject.n + subject.degrees.sum() / 2)
-    return search.sampled(int(np.clip(affordable, *_SOURCES)), generator(rng))
+    return search.sampled(affordable_sources(prepared, search.backend.slowness), generator(rng))
+
+
+def affordable_sources(prepared: Prepared, slowness: float = 1) -> int:
+    one_search = slowness * (prepared.n + prepared.degrees.sum() / 2)
+    return int(np.clip(_SAMPLE_COST / one_search, *_SOURCES))
 
 
 class _Search:
-    def __init__(self, subject: Subject, directed: bool) -> None:
-        self.subject, self.directed = subject, directed and subject.directed
-        self.backend = subject.named or get_backend("scipy")
+    def __init__(self, prepared: Prepared, directed: bool) -> None:
+        self.prepared, self.directed = prepared, directed and prepared.directed
+        self.backend = prepared.named or get_backend("scipy")
         self.graph: Any
-        if subject.named:
-            self.graph = subject.simple_directed if self.directed else subject.simple
+        if prepared.named:
+            self.graph = prepared.simple_directed if self.directed else prepared.simple
         else:
-            self.graph = (subject.arcs if self.directed else subject.adjacency).matrix()
+            self.graph = (prepared.arcs if self.directed else prepared.adjacency).matrix()
 
     @cached_property
     def cost(self) -> float:
-        return self.backend.distance_cost(self.graph)
+        return self.backend.distance_cost(self.graph) * self.backend.slowness
 
     def exact(self) -> Distances:
         with track("Measuring distances"):
@@ -121,16 +134,16 @@ class _Search:
 
     def sampled(self, count: int, rng: np.random.Generator) -> Distances:
         """Draw each source in proportion to the pairs it can be part of, and weigh that back."""
-        parts = components(self.subject)
+        parts = components(self.prepared)
         partners = (parts.sizes - 1.0)[parts.labels]
         if self.directed:  # or nodes that reach nothing would use up the sample
-            partners *= self.subject.arcs.degrees > 0
+            partners *= self.prepared.arcs.degrees > 0
         if not partners.any():
             return self._result(np.zeros(1), None, 0.0)
         sources = rng.choice(len(partners), count, p=partners / partners.sum())
-        total, (pairs, hops) = np.zeros(self.subject.n + 1), np.zeros((2, count))
+        total, (pairs, hops) = np.zeros(self.prepared.n + 1), np.zeros((2, count))
         search = partial(self.backend.distance_counts_from, self.graph)
-        with use_threads(1) if self.subject.named else nullcontext():  # a library has its own
+        with use_threads(1) if self.prepared.named else nullcontext():  # a library has its own
             for i, counts in enumerate(run_tasks(search, sources.tolist(), "Sampling distances")):
                 weighted = counts[1:] * (partners.sum() / partners[sources[i]] / count)
                 total[1 : len(counts)] += weighted

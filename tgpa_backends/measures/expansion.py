@@ -9,14 +9,14 @@ from scipy import sparse
 from scipy.sparse.linalg import eigsh, lobpcg
 
 from tgpa_backends import kernels
-from tgpa_backends.edges import Adjacency
-from tgpa_backends.errors import LimitError
+from tgpa_backends.core.adjacency import Adjacency
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.connectivity import components
 from tgpa_backends.measures.spectrum import graph_matrix
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.results import Result
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.errors import LimitError
 
 _DENSE = 500
 _FACTORABLE = 3000  # the widest level of a breadth-first search, which bounds the fill
@@ -46,18 +46,18 @@ def expansion(graph: object, *, backend: BackendChoice = None) -> Expansion:
     With a the second-smallest Laplacian eigenvalue and D the largest degree, Cheeger's inequality
     gives a/2 <= h <= sqrt(2 a D). Nor can h pass the smallest degree.
     """
-    subject = Subject.of(graph, backend)
-    nodes = np.flatnonzero(components(subject).labels == 0).astype(np.int32)
+    prepared = Prepared.of(graph, backend)
+    nodes = np.flatnonzero(components(prepared).labels == 0).astype(np.int32)
     if len(nodes) < 2:
         return Expansion(math.nan, math.nan, math.nan, len(nodes))
-    part = subject.adjacency.induced(nodes)
+    part = prepared.adjacency.induced(nodes)
     gap, degrees = _algebraic_connectivity(part), part.degrees
     upper = min(math.sqrt(2 * gap * degrees.max()), float(degrees.min()))
     return Expansion(gap / 2, upper, gap, part.n)
 
 
 def _algebraic_connectivity(graph: Adjacency) -> float:
-    laplacian, n = graph_matrix(graph, "laplacian"), graph.n
+    laplacian, n = graph_matrix(graph.matrix(), "laplacian"), graph.n
     if n <= _DENSE:
         return float(np.linalg.eigvalsh(laplacian.toarray())[1])
     start = np.random.default_rng(0).standard_normal((n, 2))

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats, Ints
-from tgpa_backends.checks import require_memory
-from tgpa_backends.errors import LimitError
+from tgpa_backends.runtime.arrays import Floats, Ints
+from tgpa_backends.runtime.checks import require_memory
+from tgpa_backends.runtime.errors import LimitError
 
 _RESIDUAL = 1e-9  # of the largest eigenvalue; an isolated eigenvalue errs by about its square
 _FAVOUR = 1e-8  # added before taking magnitudes, so that the positive one of a ± pair leads

@@ -7,15 +7,16 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse import csgraph
 
-from tgpa_backends.arrays import Floats, Ints
-from tgpa_backends.checks import one_of, require_memory, whole_number
-from tgpa_backends.edges import Adjacency
-from tgpa_backends.errors import LimitError
+from tgpa_backends.core.adjacency import Adjacency
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.lanczos import largest_eigenvalues, ranking
-from tgpa_backends.progress import track
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.subject import Subject
-from tgpa_backends.threads import blas_limit
+from tgpa_backends.measures.weights import weight_matrix
+from tgpa_backends.runtime.arrays import Floats, Ints
+from tgpa_backends.runtime.checks import one_of, require_memory, whole_number
+from tgpa_backends.runtime.errors import InputError, LimitError
+from tgpa_backends.runtime.progress import track
+from tgpa_backends.runtime.threads import blas_limit
 
 Matrix: TypeAlias = Literal["adjacency", "laplacian", "normalized_laplacian"]
 
@@ -31,30 +32,69 @@ def spectrum(
     k: int | None = None,
     *,
     matrix: Matrix = "adjacency",
+    weighted: bool = False,
     backend: BackendChoice = None,
 ) -> Floats:
-    """Eigenvalues of the simple undirected graph by falling magnitude: all, or the first `k`.
+    """Eigenvalues of the undirected graph by falling magnitude: all, or the first `k`.
 
-    Repeated eigenvalues are kept, and of a ± pair the positive one comes first. An isolated node
-    adds a 0 to every `matrix`. SciPy solves on every backend, since the libraries' own routines
-    disagree. Raises `LimitError` for the whole spectrum of a component past 20,000 nodes.
+    SciPy solves on every backend, since the libraries' own routines disagree.
+
+    Parameters
+    ----------
+    graph : graph
+        Loops and direction play no part.
+    k : int, optional
+        How many to find. Unset: all.
+    matrix : {"adjacency", "laplacian", "normalized_laplacian"}
+        An isolated node adds a 0 to each.
+    weighted : bool
+        Give each two nodes the total weight of the edges between them, in either direction. An
+        edge without a weight weighs 1. Otherwise each pair of neighbours counts once.
+    backend : str or GraphBackend, optional
+        The library that holds the graph, if it is not a built-in one.
+
+    Returns
+    -------
+    numpy.ndarray
+        Repeated eigenvalues are kept, and of a ± pair the positive one comes first.
+
+    Raises
+    ------
+    LimitError
+        For the whole spectrum of a component past 20,000 nodes.
+
+    Examples
+    --------
+    >>> spectrum([(0, 1), (1, 2), (2, 0)]).round(9).tolist()
+    [2.0, -1.0, -1.0]
     """
     one_of("matrix", matrix, ("adjacency", "laplacian", "normalized_laplacian"))
     k = None if k is None else whole_number("k", k, 1)
-    adjacency = Subject.of(graph, backend).adjacency
-    if not adjacency.n:
+    prepared = Prepared.of(graph, backend)
+    if not prepared.n:
         return np.empty(0)
     with track("Finding eigenvalues"):
-        quotient, known = _merge_twins(adjacency, graph_matrix(adjacency, matrix))
+        if weighted:
+            return _weighted_spectrum(weight_matrix(prepared), matrix, k)
+        adjacency = prepared.adjacency
+        quotient, known = _merge_twins(adjacency, graph_matrix(adjacency.matrix(), matrix))
         values = np.concatenate([known, *_by_component(quotient, k)])
     return values[ranking(values)[:k]]
 
 
-def graph_matrix(adjacency: Adjacency, kind: Matrix) -> Any:
+def _weighted_spectrum(weights: Any, kind: Matrix, k: int | None) -> Floats:
+    normalized = kind == "normalized_laplacian"
+    if normalized and (weights.data < 0).any():
+        raise InputError("the normalized Laplacian is not defined for negative weights")
+    unit = float(np.abs(weights.data).max(initial=0)) or 1.0  # the solvers' tolerances are absolute
+    values = np.concatenate(_by_component(graph_matrix(weights / unit, kind), k))
+    return values[ranking(values)[:k]] * (1.0 if normalized else unit)
+
+
+def graph_matrix(adjacency: Any, kind: Matrix) -> Any:
     if kind == "adjacency":
-        return adjacency.matrix()
-    laplacian = csgraph.laplacian(adjacency.matrix(), normed=kind == "normalized_laplacian")
-    return sparse.csr_array(laplacian)
+        return adjacency
+    return sparse.csr_array(csgraph.laplacian(adjacency, normed=kind == "normalized_laplacian"))
 
 
 def _merge_twins(graph: Adjacency, matrix: Any) -> tuple[Any, Floats]:

@@ -3,16 +3,16 @@
 import math
 from dataclasses import dataclass, field
 
-from tgpa_backends.arrays import Seed
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.clustering import clustering, ratio
 from tgpa_backends.measures.connectivity import components, core_numbers
-from tgpa_backends.measures.degrees import assortativity, degrees
+from tgpa_backends.measures.degrees import assortativity, degrees, reciprocity
 from tgpa_backends.measures.distances import Distances, distances, quick_distances
-from tgpa_backends.progress import track
-from tgpa_backends.registry import BackendChoice
-from tgpa_backends.results import Result
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Seed
+from tgpa_backends.runtime.progress import track
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Arrows:
     max_out_degree: int
     strong_components: int
     largest_strong_component: int
+    reciprocity: float
+    directed_assortativity: float
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Summary(Result):
 
     The `random_` fields are what G(n, p) of the same mean degree would give. If
     `distance_sources` is set, the distances are estimates and `diameter` is a lower bound.
+    `ignored_weights` names the edge attribute that holds weights, if one does.
     """
 
     nodes: int
@@ -58,6 +61,7 @@ class Summary(Result):
     distance_sources: int | None
     distances_directed: bool
     directed: bool
+    ignored_weights: str | None
     arrows: Arrows | None
     backend: str
     distance_backend: str
@@ -104,6 +108,8 @@ class Summary(Result):
         ]
         if self.directed:
             aside.append("direction (a returned arc counts as a repeat)")
+        if self.ignored_weights:
+            aside.append(f"the weights in {self.ignored_weights!r}")
         return aside
 
     def _notes(self) -> list[str]:
@@ -128,25 +134,25 @@ def describe(
     Distances follow the arrows if `directed`. They are exact unless that takes more than 5e9
     visits to an edge, or a number of `sources` is given; then `rng` picks the sources.
     """
-    subject = Subject.of(graph, backend)
+    prepared = Prepared.of(graph, backend)
     with track("Describing"):
-        n, own, loops = subject.n, subject.degrees, subject.structure.loops
+        n, own, loops = prepared.n, prepared.degrees, prepared.structure.loops
         edges = int(own.sum()) // 2
-        second, third, parts = clustering(subject), clustering(subject, 3), components(subject)
+        second, third, parts = clustering(prepared), clustering(prepared, 3), components(prepared)
         if sources is None:
-            hops = quick_distances(subject, directed, rng)
+            hops = quick_distances(prepared, directed, rng)
         else:
-            hops = distances(subject, directed=directed, sources=sources, rng=rng)
+            hops = distances(prepared, directed=directed, sources=sources, rng=rng)
         mean_degree = ratio(2 * edges, n)
         return Summary(
             nodes=n,
             edges=edges,
             self_loops=loops,
-            repeated_edges=len(subject.structure) - loops - edges,
+            repeated_edges=len(prepared.structure) - loops - edges,
             max_degree=int(own.max(initial=0)),
             mean_degree=mean_degree,
-            degeneracy=int(core_numbers(subject).max(initial=0)),
-            assortativity=assortativity(subject),
+            degeneracy=int(core_numbers(prepared).max(initial=0)),
+            assortativity=assortativity(prepared),
             components=parts.count,
             largest_component=parts.largest,
             triangles=second.cliques,
@@ -162,16 +168,18 @@ def describe(
             random_mean_distance=math.log(n, mean_degree) if mean_degree > 1 else math.nan,
             distance_sources=hops.sources,
             distances_directed=hops.directed,
-            directed=subject.directed,
-            arrows=_arrows(subject) if subject.directed else None,
-            backend=subject.backend.name,
+            directed=prepared.directed,
+            ignored_weights=prepared.weighted.weight_key,
+            arrows=_arrows(prepared) if prepared.directed else None,
+            backend=prepared.backend.name,
             distance_backend=hops.backend,
             _distances=hops,
         )
 
 
-def _arrows(subject: Subject) -> Arrows:
-    inward, outward = degrees(subject, mode="in"), degrees(subject, mode="out")
-    strong = components(subject, directed=True)
+def _arrows(prepared: Prepared) -> Arrows:
+    inward, outward = degrees(prepared, mode="in"), degrees(prepared, mode="out")
+    strong = components(prepared, directed=True)
     most_in, most_out = int(inward.max(initial=0)), int(outward.max(initial=0))
-    return Arrows(int(inward.sum()), most_in, most_out, strong.count, strong.largest)
+    mixing = reciprocity(prepared), assortativity(prepared, directed=True)
+    return Arrows(int(inward.sum()), most_in, most_out, strong.count, strong.largest, *mixing)

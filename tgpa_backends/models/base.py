@@ -12,11 +12,11 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Counts, Nodes, Words
-from tgpa_backends.checks import require_memory, whole_number
-from tgpa_backends.edges import MAX_EDGES, Edges, check_size
-from tgpa_backends.errors import InputError, LimitError
-from tgpa_backends.progress import track
+from tgpa_backends.core.edges import MAX_EDGES, Edges, check_size
+from tgpa_backends.runtime.arrays import Counts, Nodes, Words
+from tgpa_backends.runtime.checks import require_memory, whole_number
+from tgpa_backends.runtime.errors import InputError, LimitError
+from tgpa_backends.runtime.progress import track
 
 Advance: TypeAlias = Callable[[Nodes, Counts, Counts], Counts]
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Nodes, Words
-from tgpa_backends.checks import probability
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import InputError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, option
 from tgpa_backends.models.neighbor_lists import NeighborLists
+from tgpa_backends.runtime.arrays import Nodes, Words
+from tgpa_backends.runtime.checks import probability
+from tgpa_backends.runtime.errors import InputError
 
 # How many edges these two make is hard to foresee, and can be of the order of n squared.
 EXPLOSIVE_EDGE_BUDGET = 100_000_000

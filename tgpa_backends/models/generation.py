@@ -1,22 +1,70 @@
 """`generate` and `grow`: from a model to a graph of the user's own library."""
 
-from typing import Any, TypeVar
+from __future__ import annotations
+
+from itertools import count, islice
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 import numpy as np
 
-from tgpa_backends.arrays import Names, Nodes, Seed
-from tgpa_backends.checks import generator, one_of, whole_number
-from tgpa_backends.edges import Adjacency, Edges, ends_of
-from tgpa_backends.errors import BackendError, InputError
+from tgpa_backends.core.adjacency import Adjacency
+from tgpa_backends.core.columns import NAME_KEYS
+from tgpa_backends.core.edges import Edges, ends_of
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.protocol.growth import ENGINES, Engine
+from tgpa_backends.core.protocol.records import Capability, G
+from tgpa_backends.core.registry import BackendChoice, get_backend
 from tgpa_backends.models.base import GrowthModel, Model, Request
 from tgpa_backends.models.stepwise import Process, require_stepwise
-from tgpa_backends.protocol import ENGINES, Capability, Engine
-from tgpa_backends.registry import BackendChoice, get_backend
-from tgpa_backends.subject import Subject
+from tgpa_backends.runtime.arrays import Names, Nodes, Seed, objects
+from tgpa_backends.runtime.checks import generator, one_of, whole_number
+from tgpa_backends.runtime.errors import BackendError, InputError
 
-G = TypeVar("G")
+if TYPE_CHECKING:
+    from tgpa_backends.core import graph_types as types
+    from tgpa_backends.core.protocol import GraphBackend
 
 
+class _Options(TypedDict, total=False):
+    start: int | None
+    steps: int | None
+    simple: bool
+    engine: Engine
+    rng: Seed
+
+
+@overload
+def generate(
+    model: Model, n: int | None = None, *, backend: types.IGraphName, **options: Unpack[_Options]
+) -> types.IGraph: ...
+@overload
+def generate(
+    model: Model, n: int | None = None, *, backend: types.NetworKitName, **options: Unpack[_Options]
+) -> types.NetworKit: ...
+@overload
+def generate(
+    model: Model, n: int | None = None, *, backend: types.GraphToolName, **options: Unpack[_Options]
+) -> types.GraphTool: ...
+@overload
+def generate(
+    model: Model, n: int | None = None, *, backend: types.NetworkXName, **options: Unpack[_Options]
+) -> types.NetworkX: ...
+@overload
+def generate(
+    model: Model, n: int | None = None, *, backend: types.SciPyName, **options: Unpack[_Options]
+) -> types.SciPy: ...
+@overload
+def generate(
+    model: Model, n: int | None = None, *, backend: GraphBackend[G], **options: Unpack[_Options]
+) -> G: ...
+@overload
+def generate(
+    model: Model,
+    n: int | None = None,
+    *,
+    backend: BackendChoice = None,
+    **options: Unpack[_Options],
+) -> Any: ...
 def generate(
     model: Model,
     n: int | None = None,
@@ -52,8 +100,10 @@ def generate(
         plan = paper_model.plan(paper_model.first_graph(request, start), request)
         return Process(paper_model, plan, target, generator(rng)).run()
 
-    if not (simple and model.multigraph):
+    if not model.multigraph:
         return target.from_edges(draw())
+    if not simple:
+        return target.from_multigraph(draw())
     # Either way the raw edges are freed before the graph is built. A matrix wants sorted lists.
     if holds_repeats:
         return target.from_edges(draw().simplified())
@@ -84,20 +134,20 @@ def grow(
     is refused is refused before the graph changes.
     """
     _check(model, engine)
-    subject = Subject(graph, backend)
-    owner = subject.owner
+    prepared = Prepared.of(graph, backend)
+    owner = prepared.owner
     if owner is None or Capability.GROWS_IN_PLACE not in owner.capabilities:
         raise BackendError(f"a {type(graph).__name__} cannot grow in place; convert() it first")
-    if subject.backend is not owner:
+    if prepared.backend is not owner:
         raise BackendError(f"this graph grows in its own library, {owner.name}; convert() it first")
     if not isinstance(model, GrowthModel):
         raise InputError(f"{type(model).__name__} is not a growth model")
-    if subject.directed != model.directed:
+    if prepared.directed != model.directed:
         kind = "directed" if model.directed else "undirected"
         raise InputError(f"{type(model).__name__} grows {kind} graphs, and this one is not {kind}")
 
-    old = subject.edges
-    seed = Edges(old.n, old.ends, old.directed).sorted()
+    old = prepared.with_only(NAME_KEYS)
+    seed = old.bare().sorted()
     n = None if add is None else old.n + whole_number("add", add)
     request = Request(n, steps, simple, owner.bytes_per_edge)
     plan = model.plan(seed, request, clock=len(seed) // 2)
@@ -106,8 +156,7 @@ def grow(
     else:
         grown = Process(require_stepwise(model, owner), plan, owner, generator(rng)).run()
     ends = _novel_edges(grown, len(seed)) if simple else grown.ends[len(seed) :]
-    names = None if old.names is None else _unused_names(old.names, grown.n - old.n)
-    owner.extend(subject.graph, grown.n - old.n, ends, names)
+    owner.extend(prepared.graph, grown.n - old.n, ends, _unused_names(old, grown.n - old.n))
     return graph
 
 
@@ -126,8 +175,14 @@ def _novel_edges(grown: Edges, old_count: int) -> Nodes:
     return ends_of(new[first & ~known & (new >> 32 != new & 0xFFFFFFFF)])
 
 
-def _unused_names(names: Names, count: int) -> Names:
-    """The next `count` numbers that no node is called."""
-    taken = set(names)
-    numbers = map(str, range(len(names), 2 * len(names) + count))
-    return np.array([name for name in numbers if name not in taken][:count], object)
+def _unused_names(old: Edges, wanted: int) -> Names | None:
+    """The next numbers that no node is called, as text if the names are; None if there are none."""
+    if old.name_key is None or old.names is None:
+        return None
+    column = old.node_attributes[old.name_key]
+    if old.name_key.casefold() == "label" and not column.identifies:
+        return None  # such labels are classes, and a new number would be a new class
+    spelled = {"text": str, "float": float}.get(column.kind, int)
+    taken = {name for name in old.names.tolist() if isinstance(name, str | int | float)}
+    unused = (name for name in map(spelled, count(old.n)) if name not in taken)
+    return objects(list(islice(unused, wanted)))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Ints, Nodes
 from tgpa_backends.models.base import Plan, enlarged
+from tgpa_backends.runtime.arrays import Ints, Nodes
 
 
 class NeighborLists:

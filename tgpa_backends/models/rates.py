@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tgpa_backends.arrays import Floats
-from tgpa_backends.errors import InputError
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.errors import InputError
 
 Rate: TypeAlias = float | Callable[[Floats], ArrayLike]
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Ints, Nodes
-from tgpa_backends.checks import probability, whole_number
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import InputError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.models.base import Model, Request, option
-from tgpa_backends.progress import track
+from tgpa_backends.runtime.arrays import Ints, Nodes
+from tgpa_backends.runtime.checks import probability, whole_number
+from tgpa_backends.runtime.errors import InputError
+from tgpa_backends.runtime.progress import track
 
 SWAPS_AN_EDGE = 10
 

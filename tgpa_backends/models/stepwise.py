@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from tgpa_backends.edges import Edges, ends_of
-from tgpa_backends.errors import BackendError, InputError, LimitError
+from tgpa_backends.core.edges import Edges, ends_of
+from tgpa_backends.core.protocol.records import Capability
+from tgpa_backends.core.registry import Backend
 from tgpa_backends.models.base import Model, Plan
 from tgpa_backends.models.tgpa import ContractedModel, EventModel, PaperModel
-from tgpa_backends.protocol import Capability
-from tgpa_backends.registry import Backend
+from tgpa_backends.runtime.errors import BackendError, InputError, LimitError
 
 NEEDS = Capability.GROWS_IN_PLACE | Capability.PARALLEL_EDGES
 MAX_STEPS = 50_000  # every step reads every degree
@@ -40,7 +40,7 @@ class Process:
                 f"{MAX_STEPS:,}; use the bulk engine"
             )
         self.model, self.plan, self.backend, self.rng = model, plan, backend, rng
-        self.graph = backend.from_edges(plan.seed)
+        self.graph = backend.from_multigraph(plan.seed)
         self.nodes = plan.seed.n
 
     def run(self) -> Edges:

@@ -8,12 +8,12 @@ from numbers import Real
 from typing import ClassVar
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Counts, Floats, Nodes, Words
-from tgpa_backends.checks import probability, whole_number
-from tgpa_backends.edges import Edges
-from tgpa_backends.errors import InputError
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, option
 from tgpa_backends.models.rates import ROUNDING, Decay, Rate, evaluate
+from tgpa_backends.runtime.arrays import Counts, Floats, Nodes, Words
+from tgpa_backends.runtime.checks import probability, whole_number
+from tgpa_backends.runtime.errors import InputError
 
 
 @dataclass(frozen=True)

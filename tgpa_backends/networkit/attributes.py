@@ -1,82 +1,117 @@
-"""NetworKit's attributes, which cannot be listed and which its subgraphs drop."""
+"""NetworKit's attributes, which cannot be listed, and the catalogue by which we list ours.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+A graph takes no Python attributes and no weak references, so its catalogue is a node attribute.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import networkit as nk
+import numpy as np
 
-from tgpa_backends.errors import InputError
+from tgpa_backends.core.columns import NAME_KEYS, Column, Columns
+from tgpa_backends.core.protocol.records import Declared
+from tgpa_backends.networkit import encoding
+from tgpa_backends.networkit.encoding import STORAGE, STORAGE_OF_TYPE
+from tgpa_backends.runtime.arrays import Ints
+from tgpa_backends.runtime.errors import InputError
+
+CATALOGUE = "tgpa:catalogue"
+
+Getter = Callable[[str, type], Any]
 
 
-def _find(getter: Callable[[str, type], Any], name: str, kind: type) -> Any:
+@dataclass
+class Catalogue:
+    """How each node and edge attribute is stored, and what has no other place.
+
+    `weight` is the name and kind of the attribute that NetworKit's own weights stand for.
+    """
+
+    nodes: dict[str, str] = field(default_factory=dict)
+    edges: dict[str, str] = field(default_factory=dict)
+    graph: dict[str, Any] = field(default_factory=dict)
+    weight: list[str] = field(default_factory=lambda: ["weight", "float"])
+
+    @staticmethod
+    def of(graph: nk.Graph, declared: Declared | None = None) -> Catalogue:
+        """What we stored on `graph`, names that its user did, and what the user has `declared`."""
+        stored = find(graph.getNodeAttribute, CATALOGUE, str)
+        entry = None if stored is None else next(iter(stored), None)
+        catalogue = Catalogue() if entry is None else Catalogue(**encoding.from_json(entry[1]))
+        for name in NAME_KEYS:
+            for storage in "text", "int":
+                if find(graph.getNodeAttribute, name, STORAGE[storage]) is not None:
+                    catalogue.nodes.setdefault(name, storage)
+        for name, kind in (declared or {}).items():
+            catalogue._declare(graph, name, kind)
+        return catalogue
+
+    def _declare(self, graph: nk.Graph, name: str, kind: type) -> None:
+        for getter, listed in (
+            (graph.getNodeAttribute, self.nodes),
+            (graph.getEdgeAttribute, self.edges),
+        ):
+            if kind in STORAGE_OF_TYPE and find(getter, name, kind) is not None:
+                listed.setdefault(name, STORAGE_OF_TYPE[kind])
+        if name not in self.nodes and name not in self.edges and name != self.weight[0]:
+            raise InputError(
+                f"the graph has no node or edge attribute {name!r} of type {kind!r}; NetworKit's "
+                "types are int, float and str"
+            )
+
+    def save(self, graph: nk.Graph) -> None:
+        """Unless `of` would find as much without it."""
+        if self != Catalogue.of(graph):
+            stored = graph.attachNodeAttribute(CATALOGUE, str)
+            # Removing a node removes its attributes, so a copy stands past the last node.
+            stored[0] = stored[graph.upperNodeIdBound()] = json.dumps(encoding.to_plain(vars(self)))
+
+
+def find(getter: Getter, name: str, kind: type) -> Any:
     try:
         return getter(name, kind)
     except Exception:  # a missing name, another type and unindexed edges each raise their own
         return None
 
 
-def _entry(attribute: Any, key: int) -> Any:
+def read(getter: Getter, listed: dict[str, str], ids: Ints) -> Columns:
+    """The `listed` attributes at these node or edge ids, less any that the user has detached."""
+    found = {name: find(getter, name, STORAGE[storage]) for name, storage in listed.items()}
+    return {
+        name: _read(attribute, listed[name], ids.tolist())
+        for name, attribute in found.items()
+        if attribute is not None
+    }
+
+
+def _read(attribute: Any, storage: str, ids: list[int]) -> Column:
     try:
-        return attribute[key]
-    except ValueError:  # never set
-        return None
+        return encoding.decode(list(map(attribute.__getitem__, ids)), storage)
+    except ValueError:  # some were never set, and listing the others is slower
+        entries = dict(attribute)
+        present = np.fromiter(map(entries.__contains__, ids), bool, len(ids))
+        values = [entries[each] for each in ids if each in entries]
+        return encoding.decode(values, storage).spread(present, len(ids))
 
 
-def read_names(graph: nk.Graph, ids: Iterable[int] | None = None) -> list[str] | None:
-    attribute = _find(graph.getNodeAttribute, "name", str)
-    if attribute is None:
-        return None
-    entries = ((v, _entry(attribute, v)) for v in (graph.iterNodes() if ids is None else ids))
-    return [str(v) if name is None else name for v, name in entries]
+def attach(attacher: Getter, columns: Columns) -> dict[str, str]:
+    """Store the columns that NetworKit can hold, by position, and say how each is stored."""
+    listed = {}
+    for name, column in columns.items():
+        if storage := encoding.storage_of(column):
+            write(attacher(name, STORAGE[storage]), column, storage, 0)
+            listed[name] = storage
+    return listed
 
 
-def write_names(graph: nk.Graph, first: int, names: Iterable[str]) -> None:
-    attribute = _find(graph.getNodeAttribute, "name", str)
-    if attribute is None:
-        attribute = graph.attachNodeAttribute("name", str)
-    for node, name in enumerate(names, first):
-        attribute[node] = name
-
-
-def copy_attributes(
-    whole: nk.Graph, part: nk.Graph, ids: list[int], attributes: Mapping[str, type]
-) -> None:
-    """Copy the named node or edge attributes to `part`, whose node i is `whole`'s ``ids[i]``."""
-    if not isinstance(attributes, Mapping):
-        raise InputError(
-            f'attributes maps names to types, as in {{"age": int}}, not {attributes!r}'
-        )
-    for name, kind in attributes.items():
-        on_nodes = _find(whole.getNodeAttribute, name, kind)
-        on_edges = _find(whole.getEdgeAttribute, name, kind)
-        if on_nodes is None and on_edges is None:
-            raise InputError(f"the graph has no node or edge attribute {name!r} of type {kind!r}")
-        if on_nodes is not None and _find(part.getNodeAttribute, name, kind) is None:
-            _fill(part.attachNodeAttribute(name, kind), on_nodes, enumerate(ids))
-        if on_edges is not None:
-            part.indexEdges()
-            _fill(part.attachEdgeAttribute(name, kind), on_edges, _match_edges(whole, part, ids))
-
-
-def _fill(target: Any, source: Any, matches: Iterable[tuple[int, int]]) -> None:
-    for new, old in matches:
-        if (value := _entry(source, old)) is not None:
-            target[new] = value
-
-
-def _match_edges(whole: nk.Graph, part: nk.Graph, ids: list[int]) -> list[tuple[int, int]]:
-    """Pair up edge ids by ends and weight, since `edgeId` finds only one of parallel edges."""
-
-    def key(u: int, v: int, weight: float) -> tuple[int, int, str]:
-        return (u, v, repr(weight)) if whole.isDirected() or u < v else (v, u, repr(weight))
-
-    old_ids = defaultdict(list)
-    whole.forEdges(lambda u, v, weight, edge: old_ids[key(u, v, weight)].append(edge))
-    matches = []
-    part.forEdges(
-        lambda u, v, weight, edge: matches.append(
-            (edge, old_ids[key(ids[u], ids[v], weight)].pop())
-        )
-    )
-    return matches
+def write(attribute: Any, column: Column, storage: str, first_id: int) -> None:
+    ids = np.arange(first_id, first_id + len(column))
+    ids = ids if column.missing is None else ids[~column.missing]
+    values = encoding.encode(column.present(), storage)
+    deque(map(attribute.__setitem__, ids.tolist(), values), maxlen=0)

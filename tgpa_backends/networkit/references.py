@@ -4,67 +4,72 @@ from typing import Any
 
 import networkit as nk
 
-from tgpa_backends.protocol import BareCall
+from tgpa_backends.core.protocol.references import IRREGULARITIES, BareCall, References
 
 
-def generate(model: str, seed: int, n: int, **given: Any) -> nk.Graph | None:
-    nk.setNumberOfThreads(1)  # its output for a seed changes with the thread count
-    nk.setSeed(seed, False)
-    generators = nk.generators
-    match model:
-        case "gnp":
-            return generators.ErdosRenyiGenerator(n, given["p"]).generate()
-        case "barabasi_albert":
-            clique = generators.ErdosRenyiGenerator(given["m"] + 1, 1.0).generate()
-            return generators.BarabasiAlbertGenerator(given["m"], n, clique).generate()
-        case "watts_strogatz":
-            return generators.WattsStrogatzGenerator(n, given["k"] // 2, given["p"]).generate()
-        case "configuration":
-            return generators.EdgeSwitchingMarkovChainGenerator(given["degrees"]).generate()
-    return None
+class NetworKitReferences(References[nk.Graph]):
+    def reference_graph(self, model: str, seed: int, **given: Any) -> nk.Graph | None:
+        n = given["n"]
+        nk.setNumberOfThreads(1)  # its output for a seed changes with the thread count
+        nk.setSeed(seed, False)
+        generators = nk.generators
+        match model:
+            case "gnp":
+                return generators.ErdosRenyiGenerator(n, given["p"]).generate()
+            case "barabasi_albert":
+                clique = generators.ErdosRenyiGenerator(given["m"] + 1, 1.0).generate()
+                return generators.BarabasiAlbertGenerator(given["m"], n, clique).generate()
+            case "watts_strogatz":
+                return generators.WattsStrogatzGenerator(n, given["k"] // 2, given["p"]).generate()
+            case "configuration":
+                return generators.EdgeSwitchingMarkovChainGenerator(given["degrees"]).generate()
+        return None
 
+    def bare_calls(self, graph: nk.Graph) -> list[BareCall]:
+        def assortativity() -> float:
+            degrees = nk.centrality.DegreeCentrality(graph).run().scores()
+            return float(nk.correlation.Assortativity(graph, degrees).run().getCoefficient())
 
-def bare_calls(graph: nk.Graph) -> list[BareCall]:
-    def assortativity() -> float:
-        degrees = nk.centrality.DegreeCentrality(graph).run().scores()
-        return float(nk.correlation.Assortativity(graph, degrees).run().getCoefficient())
-
-    everything = "loops", "repeats", "direction"
-    clustering = nk.globals.ClusteringCoefficient
-    return [
-        BareCall("edges", "numberOfEdges", graph.numberOfEdges, everything),
-        BareCall("largest degree", "maxDegree", lambda: nk.graphtools.maxDegree(graph), everything),
-        BareCall(
-            "degeneracy",
-            "CoreDecomposition",
-            lambda: nk.centrality.CoreDecomposition(graph).run().maxCoreNumber(),
-            everything,
-            crashes_on=("direction",),
-        ),
-        BareCall(
-            "assortativity",
-            "Assortativity",
-            assortativity,
-            convention="takes each edge one way round, so depends on how nodes are numbered",
-        ),
-        BareCall(
-            "components",
-            "ConnectedComponents",
-            lambda: nk.components.ConnectedComponents(graph).run().numberOfComponents(),
-            ("direction",),
-        ),
-        BareCall(
-            "global clustering",
-            "exactGlobal",
-            lambda: clustering.exactGlobal(graph),
-            everything,
-        ),
-        BareCall(
-            "mean local clustering",
-            "sequentialAvgLocal",
-            lambda: clustering.sequentialAvgLocal(graph),
-            everything,
-            "leaves out nodes of degree under 2",
-            crashes_on=everything,
-        ),
-    ]
+        clustering = nk.globals.ClusteringCoefficient
+        return [
+            BareCall("edges", "numberOfEdges", graph.numberOfEdges, IRREGULARITIES),
+            BareCall(
+                "largest degree",
+                "maxDegree",
+                lambda: nk.graphtools.maxDegree(graph),
+                IRREGULARITIES,
+            ),
+            BareCall(
+                "degeneracy",
+                "CoreDecomposition",
+                lambda: nk.centrality.CoreDecomposition(graph).run().maxCoreNumber(),
+                IRREGULARITIES,
+                crashes_on=("direction",),
+            ),
+            BareCall(
+                "assortativity",
+                "Assortativity",
+                assortativity,
+                convention="takes each edge one way round, so depends on how nodes are numbered",
+            ),
+            BareCall(
+                "components",
+                "ConnectedComponents",
+                lambda: nk.components.ConnectedComponents(graph).run().numberOfComponents(),
+                ("direction",),
+            ),
+            BareCall(
+                "global clustering",
+                "exactGlobal",
+                lambda: clustering.exactGlobal(graph),
+                IRREGULARITIES,
+            ),
+            BareCall(
+                "mean local clustering",
+                "sequentialAvgLocal",
+                lambda: clustering.sequentialAvgLocal(graph),
+                IRREGULARITIES,
+                "leaves out nodes of degree under 2",
+                crashes_on=IRREGULARITIES,
+            ),
+        ]

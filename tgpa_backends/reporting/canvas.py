@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter
 
-from tgpa_backends.atomic import replacing
+from tgpa_backends.runtime.atomic import replacing
 
 PANEL_INCHES = (5.5, 4.4)
 

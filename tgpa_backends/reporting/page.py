@@ -20,23 +20,23 @@ from matplotlib.figure import Figure
 
 from tgpa_backends.analysis.comparison import Comparison, compare
 from tgpa_backends.analysis.scale_free import ScaleFree, scale_free
-from tgpa_backends.arrays import Seed
-from tgpa_backends.atomic import check_destination, replacing
-from tgpa_backends.checks import whole_seed
 from tgpa_backends.conformance.outcome import Validation
 from tgpa_backends.conformance.validation import validate
-from tgpa_backends.errors import InputError, LimitError
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.clustering import clustering
 from tgpa_backends.measures.connectivity import components
 from tgpa_backends.measures.summary import Summary, describe
-from tgpa_backends.progress import track
-from tgpa_backends.registry import BackendChoice
 from tgpa_backends.reporting import plots
 from tgpa_backends.reporting.canvas import PANEL_INCHES
 from tgpa_backends.reporting.tail_plots import plot_power_law
-from tgpa_backends.results import versions
-from tgpa_backends.subject import Subject
-from tgpa_backends.tables import show
+from tgpa_backends.results.base import plain, versions
+from tgpa_backends.results.tables import show
+from tgpa_backends.runtime.arrays import Seed
+from tgpa_backends.runtime.atomic import check_destination, replacing
+from tgpa_backends.runtime.checks import whole_seed
+from tgpa_backends.runtime.errors import InputError, LimitError
+from tgpa_backends.runtime.progress import track
 
 Part = TypeVar("Part")
 
@@ -56,6 +56,10 @@ class Report:
     left_out: dict[str, str]
     seed: int
     html: str = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every result on the page, as plain Python values."""
+        return {name: plain(value) for name, value in vars(self).items() if name != "html"}
 
     def _repr_html_(self) -> str:
         page = html.escape(self.html)
@@ -78,9 +82,9 @@ def report(
     """
     if path is not None:
         check_destination(path)
-    subject, seed = Subject.of(graph, backend), whole_seed(rng)
-    edges = subject.edges  # first, since weights that are no numbers are refused
-    size, left_out = subject.n + subject.adjacency.edge_count, dict[str, str]()
+    prepared, seed = Prepared.of(graph, backend), whole_seed(rng)
+    edges = prepared.structure
+    size, left_out = prepared.n + prepared.adjacency.edge_count, dict[str, str]()
 
     with track("Writing the report", 5) as advance:
 
@@ -95,15 +99,15 @@ def report(
             finally:
                 advance(1)
 
-        summary = describe(subject, rng=seed)
+        summary = describe(prepared, rng=seed)
         advance(1)
-        tails = scale_free(subject, rng=seed)
+        tails = scale_free(prepared, rng=seed)
         advance(1)
-        comparison = attempt("comparison", MAX_COMPARED, lambda: compare(subject, rng=seed))
-        agreement = attempt("agreement", MAX_CROSS_CHECKED, lambda: validate(subject))
-        drawing = attempt("drawing", float("inf"), lambda: _picture(plots.plot_graph, subject))
+        comparison = attempt("comparison", MAX_COMPARED, lambda: compare(prepared, rng=seed))
+        agreement = attempt("agreement", MAX_CROSS_CHECKED, lambda: validate(prepared))
+        drawing = attempt("drawing", float("inf"), lambda: _picture(plots.plot_graph, prepared))
 
-    named = f", backend={subject.named.name!r}" if subject.named else ""
+    named = f", backend={prepared.named.name!r}" if prepared.named else ""
     page = _template().render(
         title=title,
         edges=edges,
@@ -116,8 +120,8 @@ def report(
         drawing=drawing,
         measure_plots={
             "Distribution of distances": _picture(plots.plot_distances, summary.distances),
-            "Clustering by degree": _picture(plots.plot_clustering, clustering(subject)),
-            "Component sizes": _picture(plots.plot_components, components(subject)),
+            "Clustering by degree": _picture(plots.plot_clustering, clustering(prepared)),
+            "Component sizes": _picture(plots.plot_components, components(prepared)),
         },
         tail_plots={
             name: _picture(partial(plot_power_law, label=name.replace("_", "-").capitalize()), test)
@@ -128,7 +132,7 @@ def report(
         seed=seed,
         versions={"Python": platform.python_version()}
         | versions()
-        | {subject.backend.name: subject.backend.version},
+        | {prepared.backend.name: prepared.backend.version},
     )
     if path is not None:
         with replacing(path) as temporary:

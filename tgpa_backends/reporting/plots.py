@@ -6,12 +6,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from tgpa_backends.analysis.comparison import Comparison
-from tgpa_backends.errors import LimitError
+from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.measures.clustering import Clustering
 from tgpa_backends.measures.connectivity import Components
 from tgpa_backends.measures.distances import Distances
 from tgpa_backends.reporting.canvas import axes, log_axis
-from tgpa_backends.subject import Subject
+from tgpa_backends.runtime.errors import LimitError
 
 MAX_DRAWN_NODES = 1000
 MAX_DRAWN_EDGES = 20_000
@@ -77,14 +77,14 @@ def plot_comparison(comparison: Comparison, ax: Axes | None = None) -> Axes:
 
 def plot_graph(graph: object, ax: Axes | None = None) -> Axes:
     """Draw the simple graph, of at most 1,000 nodes and 20,000 edges. Area shows degree."""
-    from tgpa_backends.igraph.layout import positions
+    from tgpa_backends.reporting.layout import positions
 
-    subject = Subject.of(graph)
-    if subject.n > MAX_DRAWN_NODES or subject.adjacency.edge_count > MAX_DRAWN_EDGES:
+    prepared = Prepared.of(graph)
+    if prepared.n > MAX_DRAWN_NODES or prepared.adjacency.edge_count > MAX_DRAWN_EDGES:
         raise LimitError(
             f"drawings go up to {MAX_DRAWN_NODES:,} nodes and {MAX_DRAWN_EDGES:,} edges"
         )
-    ax, simple = axes(ax), subject.adjacency
+    ax, simple = axes(ax), prepared.adjacency
     points, degrees = positions(simple), simple.degrees + 1
     width = min(0.8, 15 / np.sqrt(simple.edge_count + 1))
     ax.add_collection(LineCollection(list(points[simple.ends]), color="0.6", linewidth=width))

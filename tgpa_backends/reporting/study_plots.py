@@ -10,9 +10,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from tgpa_backends.analysis.study.outcome import Study
-from tgpa_backends.checks import one_of
-from tgpa_backends.errors import InputError
 from tgpa_backends.reporting.canvas import axes, save
+from tgpa_backends.runtime.checks import one_of
+from tgpa_backends.runtime.errors import InputError
 
 _TESTS = {
     "degrees": ("degrees", "#d5301c"),

@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from tgpa_backends.arrays import Floats, Ints
-from tgpa_backends.atomic import check_destination
-from tgpa_backends.checks import one_of
 from tgpa_backends.reporting.canvas import PANEL_INCHES, axes, log_axis, save
-from tgpa_backends.tables import show
+from tgpa_backends.results.tables import show
+from tgpa_backends.runtime.arrays import Floats, Ints
+from tgpa_backends.runtime.atomic import check_destination
+from tgpa_backends.runtime.checks import one_of
 from tgpa_backends.tails import PowerLawFit, PowerLawTest
 from tgpa_backends.tails.laws import RIVAL_LAWS
 from tgpa_backends.tails.rivals import weigh

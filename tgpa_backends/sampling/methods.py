@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Mask, Nodes, Words
-from tgpa_backends.edges import Adjacency
+from tgpa_backends.core.adjacency import Adjacency
+from tgpa_backends.runtime.arrays import Mask, Nodes, Words
 
 BURN = 0.7
 PATIENCE = 100

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tgpa_backends.arrays import Mask, Nodes
-from tgpa_backends.errors import InputError, LimitError
-from tgpa_backends.subject import Subject
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.runtime.arrays import Mask, Nodes
+from tgpa_backends.runtime.errors import InputError, LimitError
 
 PAPER_METHODS = ("forest_fire", "depth_first", "random_edge")
 MAX_NODES = 50_000
@@ -16,11 +16,11 @@ MAX_NODES = 50_000
 class Crawler:
     """Each method yields nodes in the order it takes them, for as long as it is asked."""
 
-    def __init__(self, subject: Subject, burn: float, rng: np.random.Generator) -> None:
-        if subject.n > MAX_NODES:
+    def __init__(self, prepared: Prepared, burn: float, rng: np.random.Generator) -> None:
+        if prepared.n > MAX_NODES:
             raise LimitError(f"the stepwise engine stops at {MAX_NODES:,} nodes; use the bulk one")
-        self.subject, self.burn, self.rng = subject, burn, rng
-        self.seen: Mask = np.zeros(subject.n, bool)
+        self.prepared, self.burn, self.rng = prepared, burn, rng
+        self.seen: Mask = np.zeros(prepared.n, bool)
         self.edges: list[tuple[int, int]] = []
 
     def run(self, method: str, wanted: int) -> tuple[Mask, Nodes | None]:
@@ -35,12 +35,12 @@ class Crawler:
         return self.seen, taken if method == "random_edge" else None
 
     def neighbors(self, u: int) -> list[int]:
-        found = sorted(self.subject.backend.neighbors(self.subject.simple, u))
+        found = sorted(self.prepared.backend.neighbors(self.prepared.simple, u))
         self.rng.shuffle(found)
         return found
 
     def restarts(self) -> Iterator[int]:
-        return (u for u in self.rng.permutation(self.subject.n).tolist() if not self.seen[u])
+        return (u for u in self.rng.permutation(self.prepared.n).tolist() if not self.seen[u])
 
     def forest_fire(self) -> Iterator[int]:
         for spark in self.restarts():
@@ -63,7 +63,7 @@ class Crawler:
                 path.append(iter(self.neighbors(v)))
 
     def random_edge(self) -> Iterator[int | list[int]]:
-        edges = [(u, v) for u in range(self.subject.n) for v in self.neighbors(u) if u < v]
+        edges = [(u, v) for u in range(self.prepared.n) for v in self.neighbors(u) if u < v]
         self.rng.shuffle(edges)
         for edge in edges:
             self.edges.append(edge)

@@ -3,15 +3,19 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tgpa_backends.arrays import Floats
-from tgpa_backends.errors import InputError
-from tgpa_backends.results import Result
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result, frame_from
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.errors import InputError
 from tgpa_backends.tails.values import Tally, check_xmin, tally
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,10 @@ class Curve(Result):
     slope: float
     intercept: float
     alpha: float
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each point."""
+        return frame_from(x=self.x, y=self.y)
 
     def table(self) -> Table:
         rows = [("Points", len(self.x)), ("Slope", self.slope), ("alpha", self.alpha)]

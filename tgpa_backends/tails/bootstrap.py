@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Floats, Ints
+from tgpa_backends.runtime.arrays import Floats, Ints
 from tgpa_backends.tails.fitting import PowerLawFit
 from tgpa_backends.tails.resampling import resample, run_batches
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Floats, Seed
-from tgpa_backends.checks import generator, one_of, probability, whole_number
-from tgpa_backends.results import Result
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Floats, Seed
+from tgpa_backends.runtime.checks import generator, one_of, probability, whole_number
 from tgpa_backends.tails.resampling import resample, run_batches
 from tgpa_backends.tails.values import Tally, check_xmin, tally
 

@@ -13,7 +13,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tgpa_backends.arrays import Floats
+from tgpa_backends.runtime.arrays import Floats
 from tgpa_backends.tails.fitting import PowerLawFit
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(96)

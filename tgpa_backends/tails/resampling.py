@@ -6,8 +6,8 @@ from typing import TypeVar
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Ints
-from tgpa_backends.threads import run_tasks
+from tgpa_backends.runtime.arrays import Ints
+from tgpa_backends.runtime.threads import run_tasks
 
 Outcome = TypeVar("Outcome")
 

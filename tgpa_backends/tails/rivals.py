@@ -4,15 +4,19 @@ import math
 import threading
 import warnings
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tgpa_backends.arrays import Floats
-from tgpa_backends.results import Result
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result, frame_of
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Floats
 from tgpa_backends.tails.fitting import PowerLawFit
 from tgpa_backends.tails.laws import RIVAL_LAWS, Law
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SIGNIFICANT = 0.05
 POWER_LAW, NEITHER = "power law", "neither"
@@ -53,6 +57,10 @@ class Rivals(Result):
     cutoff: Rival | None = None
     lognormal: Rival | None = None
     stretched_exponential: Rival | None = None
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each rival."""
+        return frame_of([rival for rival in vars(self).values() if rival], "name")
 
     def table(self) -> Table:
         rows = [

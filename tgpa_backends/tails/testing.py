@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from tgpa_backends.arrays import Seed
-from tgpa_backends.checks import generator, whole_number
-from tgpa_backends.results import Result
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Seed
+from tgpa_backends.runtime.checks import generator, whole_number
 from tgpa_backends.tails.bootstrap import bootstrap
 from tgpa_backends.tails.fitting import PowerLawFit, fit_power_law
 from tgpa_backends.tails.rivals import Rivals, compare_rivals

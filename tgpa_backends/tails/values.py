@@ -9,8 +9,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tgpa_backends.arrays import Floats, Ints, Mask
-from tgpa_backends.errors import InputError
+from tgpa_backends.runtime.arrays import Floats, Ints, Mask
+from tgpa_backends.runtime.errors import InputError
 
 EIGENVALUE_NOISE = 1e-8
 

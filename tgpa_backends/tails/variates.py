@@ -7,9 +7,9 @@ from numbers import Real
 import numpy as np
 
 from tgpa_backends import kernels
-from tgpa_backends.arrays import Floats, Seed
-from tgpa_backends.checks import generator, require_memory, whole_number
-from tgpa_backends.errors import InputError
+from tgpa_backends.runtime.arrays import Floats, Seed
+from tgpa_backends.runtime.checks import generator, require_memory, whole_number
+from tgpa_backends.runtime.errors import InputError
 from tgpa_backends.tails.values import check_xmin
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import Literal, TypeAlias
 
-from tgpa_backends.tables import show
+from tgpa_backends.results.tables import show
 from tgpa_backends.tails.bootstrap import PLAUSIBLE
 from tgpa_backends.tails.fitting import FEWEST_DISTINCT, PowerLawFit
 from tgpa_backends.tails.laws import RIVAL_LAWS, Exponential

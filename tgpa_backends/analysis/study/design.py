@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tgpa_backends.checks import one_of, probability, whole_number
-from tgpa_backends.edges import Adjacency
-from tgpa_backends.errors import InputError, LimitError
+from tgpa_backends.core.adjacency import Adjacency
+from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.models.attachment import BarabasiAlbert
 from tgpa_backends.models.base import Model
 from tgpa_backends.models.generation import draw_simple
 from tgpa_backends.models.static import Configuration, ErdosRenyi, WattsStrogatz
 from tgpa_backends.models.tgpa import TGPA
+from tgpa_backends.runtime.checks import one_of, probability, whole_number
+from tgpa_backends.runtime.errors import InputError, LimitError
 from tgpa_backends.sampling.methods import BURN, METHODS
 from tgpa_backends.sampling.selection import sample_size
 from tgpa_backends.sampling.stepwise import PAPER_METHODS
-from tgpa_backends.subject import Subject
 
 MAX_TRIALS = 5_000_000
 _CONTROL_REWIRING = 0.1
@@ -172,6 +172,6 @@ def _subjects(source: Any, choices: dict[str, Any]) -> tuple[list[Slot], Setting
     else:
         if given := choices.keys() & {"graphs", "n"}:
             raise InputError(f"{' and '.join(sorted(given))} cannot be set for a given graph")
-        graph = Subject.of(source).adjacency
+        graph = Prepared.of(source).adjacency
         return [Slot("observed", graph)], Settings(graphs=1, n=graph.n, **choices).checked()
     return [Slot(model.name, model) for model in models], settings

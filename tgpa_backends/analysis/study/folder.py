@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from tgpa_backends.analysis.study.trials import Record
-from tgpa_backends.atomic import replacing
-from tgpa_backends.errors import FileFormatError, InputError
-from tgpa_backends.results import plain, to_json, versions
+from tgpa_backends.results.base import json_data, to_json, versions
+from tgpa_backends.runtime.atomic import replacing
+from tgpa_backends.runtime.errors import FileFormatError, InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -38,7 +38,7 @@ def read_manifest(folder: str | os.PathLike[str] | None) -> dict[str, Any] | Non
 
 def begin(folder: str | os.PathLike[str] | None, parameters: dict[str, Any]) -> dict[str, Any]:
     """Write the manifest, or check that the one already there describes the same study."""
-    parameters = plain(parameters)
+    parameters = json_data(parameters)
     if manifest := read_manifest(folder):
         stored = manifest["parameters"]
         if changed := [name for name in parameters if parameters[name] != stored.get(name)]:
@@ -67,7 +67,7 @@ class Journal:
         )
 
     def add(self, kind: str, key: object, record: Record) -> None:
-        row = kind, json.dumps(key), json.dumps(plain(record))
+        row = kind, json.dumps(key), json.dumps(json_data(record))
         self._connection.execute("INSERT OR IGNORE INTO records VALUES (?, ?, ?)", row)
 
     def read(self, kind: str) -> dict[Any, Record]:

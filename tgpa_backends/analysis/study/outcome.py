@@ -10,8 +10,8 @@ import pandas as pd
 
 from tgpa_backends.analysis.study.design import Trial
 from tgpa_backends.analysis.study.trials import MAX_CANDIDATES, TESTS, Record
-from tgpa_backends.results import Result, plain
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import Result, plain
+from tgpa_backends.results.tables import Table
 from tgpa_backends.tails.bootstrap import PLAUSIBLE
 
 _CELL = ["family", "sampler", "fraction"]
@@ -26,12 +26,14 @@ class Study(Result):
     For each of the tests "degrees", "spectrum" (absolute eigenvalues) and "positive" (positive
     ones) a trial has columns such as ``degrees_alpha``: `alpha`, `xmin`, `tail`, `pvalue`,
     `verdict`, `plausible` (the paper's p >= 0.1), `supported` (our verdict) and `drift` (alpha
-    less the parent graph's).
+    less the parent graph's). `backend` cut the samples and counted their degrees in this run; if
+    it is None, the kernels did.
     """
 
     manifest: dict[str, Any] = field(repr=False)
     parents: pd.DataFrame = field(repr=False)
     trials: pd.DataFrame = field(repr=False)
+    backend: str | None = None
 
     @classmethod
     def of(
@@ -79,9 +81,14 @@ class Study(Result):
                 rows.append(row | dict(zip(["drift", "drift_q1", "drift_q3"], drift, strict=True)))
         return pd.DataFrame(rows)
 
+    def to_frame(self) -> pd.DataFrame:
+        """A copy of `trials`."""
+        return self.trials.copy()
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "manifest": self.manifest,
+            "backend": self.backend,
             "trials": len(self.trials),
             "turned_down": self.turned_down,
             "summary": plain(self.summary().to_dict("records")),
@@ -98,6 +105,8 @@ class Study(Result):
             f"{len(self.trials):,} trials. {self.turned_down:,} candidate graphs were turned down "
             "for failing a test before sampling.",
         ]
+        if self.backend:
+            notes.append(f"Samples were cut, and their degrees counted, by {self.backend}.")
         if missing := int((self.parents["turned_down"] == MAX_CANDIDATES).sum()):
             notes.append(
                 f"{missing} of the graphs are left out: none of {MAX_CANDIDATES} candidates "

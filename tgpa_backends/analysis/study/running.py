@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -14,11 +15,12 @@ from tgpa_backends.analysis.study.folder import Journal, begin, open_journal, re
 from tgpa_backends.analysis.study.outcome import Study
 from tgpa_backends.analysis.study.trials import Record, candidate, find_parent, run_trial
 from tgpa_backends.analysis.study.workers import Workers, open_workers
-from tgpa_backends.arrays import Seed
-from tgpa_backends.checks import whole_seed
-from tgpa_backends.errors import InputError
+from tgpa_backends.core.registry import Backend, BackendChoice, get_backend
 from tgpa_backends.models.base import Model
-from tgpa_backends.progress import track
+from tgpa_backends.runtime.arrays import Seed
+from tgpa_backends.runtime.checks import whole_seed
+from tgpa_backends.runtime.errors import InputError
+from tgpa_backends.runtime.progress import track
 
 _SECONDS_BEFORE_ESTIMATE = 10
 
@@ -39,6 +41,7 @@ def sampling_study(
     executor: Executor | None = None,
     scheduler: Any = None,
     log: Callable[[str], None] | None = None,
+    backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Study:
     """Sample graphs again and again, and test each sample's degrees and spectrum for a power law.
@@ -51,7 +54,8 @@ def sampling_study(
     Trials run on all local cores, on any `executor`, or on the Dask `scheduler` (an address or a
     client), with the same result. With a `folder` each trial is saved as it ends, and the same
     call resumes; left unset, `rng` is then the folder's. `log` is told the seed and, early on,
-    the time that is left.
+    the time that is left. A named `backend` cuts each sample and counts its degrees, which changes
+    no result.
     """
     given = {
         "graphs": graphs,
@@ -65,6 +69,7 @@ def sampling_study(
         "screen": screen,
     }
     choices = {name: value for name, value in given.items() if value is not None}
+    library = None if backend is None else get_backend(backend)
     stored = read_manifest(folder)
     seed = stored["parameters"]["seed"] if stored and rng is None else whole_seed(rng)
     design = design_study(source, choices, seed)
@@ -75,8 +80,9 @@ def sampling_study(
             say(f"seed: {design.seed}")
         with open_journal(folder) as journal:
             _find_parents(design, workers, journal)
-            _run_trials(design, workers, journal, say)
-            return Study.of(manifest, journal.read("parent"), journal.read("trial"))
+            _run_trials(design, workers, journal, say, library)
+            study = Study.of(manifest, journal.read("parent"), journal.read("trial"))
+    return replace(study, backend=library.name if library else None)
 
 
 def load_study(folder: str | os.PathLike[str]) -> Study:
@@ -107,7 +113,11 @@ def _find_parents(design: Design, workers: Workers, journal: Journal) -> None:
 
 
 def _run_trials(
-    design: Design, workers: Workers, journal: Journal, say: Callable[[str], None]
+    design: Design,
+    workers: Workers,
+    journal: Journal,
+    say: Callable[[str], None],
+    backend: Backend | None,
 ) -> None:
     parents = {
         graph: found for graph, found in journal.read("parent").items() if found["edge_hash"]
@@ -135,7 +145,10 @@ def _run_trials(
                 estimated = True
 
         tasks = (
-            (trial, (shared[trial.graph], trial, design.settings, design.trial_stream(trial)))
+            (
+                trial,
+                (shared[trial.graph], trial, design.settings, design.trial_stream(trial), backend),
+            )
             for trial in trials
         )
         workers.run(run_trial, tasks, save)

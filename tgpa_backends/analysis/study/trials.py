@@ -9,13 +9,15 @@ import numpy as np
 
 from tgpa_backends.analysis.scale_free import eigenvalues_to_test, spectral_test
 from tgpa_backends.analysis.study.design import Settings, Slot, Trial
-from tgpa_backends.edges import Adjacency, Edges
+from tgpa_backends.core.adjacency import Adjacency
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.registry import Backend
 from tgpa_backends.models.generation import draw_simple
+from tgpa_backends.runtime.threads import single_threaded
 from tgpa_backends.sampling.selection import choose, sample_size
-from tgpa_backends.subject import Subject
 from tgpa_backends.tails import power_law_test
 from tgpa_backends.tails.bootstrap import PLAUSIBLE
-from tgpa_backends.threads import single_threaded
 
 Record = dict[str, Any]
 
@@ -38,20 +40,31 @@ def find_parent(slot: Slot, settings: Settings, stream: np.random.SeedSequence) 
     with single_threaded():
         for attempt in range(MAX_CANDIDATES):
             graph = candidate(slot, settings.n, stream, attempt)
-            found = _test(graph, settings.replicates, _child(stream, attempt, 1), screened)
+            found = _test(
+                Prepared(graph.matrix()), settings.replicates, _child(stream, attempt, 1), screened
+            )
             if found:
                 return {"turned_down": attempt, "edge_hash": graph.edges().digest()} | found
     return {"turned_down": MAX_CANDIDATES, "edge_hash": None}
 
 
 def run_trial(
-    graph: Adjacency, trial: Trial, settings: Settings, stream: np.random.SeedSequence
+    graph: Adjacency,
+    trial: Trial,
+    settings: Settings,
+    stream: np.random.SeedSequence,
+    backend: Backend | None,
 ) -> Record:
     rng, size = np.random.default_rng(stream), sample_size(trial.fraction, graph.n)
     seen, edges = choose(graph, trial.sampler, size, settings.burn, rng)
-    whole = graph if edges is None else Edges(graph.n, edges).adjacency()
+    nodes = np.flatnonzero(seen).astype(np.int32)
     with single_threaded():
-        return _test(whole.induced(np.flatnonzero(seen).astype(np.int32)), settings.replicates, rng)
+        if backend is None:
+            whole = graph if edges is None else Edges(graph.n, edges).adjacency()
+            part = Prepared(whole.induced(nodes).matrix())
+        else:
+            part = Prepared(Prepared(graph.edges(), backend).subgraph(nodes, edges), backend)
+        return _test(part, settings.replicates, rng)
 
 
 def _child(stream: np.random.SeedSequence, *key: int) -> np.random.Generator:
@@ -60,19 +73,23 @@ def _child(stream: np.random.SeedSequence, *key: int) -> np.random.Generator:
 
 
 def _test(
-    graph: Adjacency, replicates: int, rng: np.random.Generator, must_pass: bool = False
+    graph: Prepared, replicates: int, rng: np.random.Generator, must_pass: bool = False
 ) -> Record:
     """The three tests of a graph, or nothing as soon as it fails one that it `must_pass`."""
     test = partial(power_law_test, replicates=replicates, stop_early=True, rng=rng)
     degrees = test(graph.degrees, discrete=True)
     if must_pass and not degrees.pvalue >= PLAUSIBLE:
         return {}
-    eigenvalues = eigenvalues_to_test(Subject(graph.matrix()))
+    eigenvalues = eigenvalues_to_test(Prepared(graph.adjacency.matrix()))
     spectrum = spectral_test(test, eigenvalues, graph.n, positive=False)
     if must_pass and not spectrum.pvalue >= PLAUSIBLE:
         return {}
     positive = spectral_test(test, eigenvalues, graph.n, positive=True)
-    record: Record = {"nodes": graph.n, "edges": graph.edge_count, "eigenvalues": len(eigenvalues)}
+    record: Record = {
+        "nodes": graph.n,
+        "edges": graph.adjacency.edge_count,
+        "eigenvalues": len(eigenvalues),
+    }
     for name, result in zip(TESTS, (degrees, spectrum, positive), strict=True):
         record |= {
             f"{name}_alpha": result.fit.alpha,

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from tgpa_backends.errors import InputError, MissingLibraryError
-from tgpa_backends.threads import thread_count
+from tgpa_backends.runtime.errors import InputError, MissingLibraryError
+from tgpa_backends.runtime.threads import thread_count
 
 Key = TypeVar("Key")
 

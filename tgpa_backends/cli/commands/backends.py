@@ -3,13 +3,13 @@
 from typing import Any
 
 from tgpa_backends.cli.options import Json
-from tgpa_backends.results import to_json
-from tgpa_backends.tables import Table
+from tgpa_backends.results.base import to_json
+from tgpa_backends.results.tables import Table
 
 
 def backends(as_json: Json = False) -> None:
     """List the backends that are installed, and how to get the rest."""
-    from tgpa_backends.registry import survey
+    from tgpa_backends.core.registry import survey
 
     found: list[dict[str, Any]] = [
         {"name": name, "installed": False, "version": None, "capabilities": [], "remedy": backend}

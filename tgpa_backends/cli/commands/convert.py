@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Argument
 
-import tgpa_backends as tg
 from tgpa_backends import io
-from tgpa_backends.cli.options import Backend
+from tgpa_backends.cli.options import Backend, named_backend
 from tgpa_backends.cli.output import OutputFormat
 from tgpa_backends.cli.source import Source, with_source
 
@@ -27,6 +26,9 @@ def convert(
     backend.
     """
     io.check_writable(output, to)
-    if backend:
-        tg.get_backend(backend)
-    io.write_edges(source.read(), output, format=to)
+    library, graph = named_backend(backend), source.read()
+    if library:
+        from tgpa_backends.core.passage import through
+
+        graph = through(graph, library)
+    io.write_edges(graph, output, format=to)

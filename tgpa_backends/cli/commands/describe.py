@@ -5,9 +5,9 @@ from typing import Annotated
 from typer import Option
 
 import tgpa_backends as tg
-from tgpa_backends.checks import whole_seed
 from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note
 from tgpa_backends.cli.source import Source, with_source
+from tgpa_backends.runtime.checks import whole_seed
 
 
 @with_source

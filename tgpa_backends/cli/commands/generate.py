@@ -2,7 +2,6 @@
 
 import dataclasses
 import inspect
-import os
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
@@ -10,20 +9,21 @@ from typer import Option, Typer
 
 import tgpa_backends as tg
 from tgpa_backends import io
-from tgpa_backends.checks import generator
 from tgpa_backends.cli.options import (
     Backend,
     Engine,
     Json,
     SeedOption,
+    named_backend,
     settle_seed,
     with_parameters,
 )
 from tgpa_backends.cli.output import Output, OutputFormat, deliver
-from tgpa_backends.errors import InputError
 from tgpa_backends.io.streams import STANDARD_STREAM
 from tgpa_backends.models import MODELS
 from tgpa_backends.models.base import GrowthModel, Model, Request
+from tgpa_backends.runtime.checks import generator
+from tgpa_backends.runtime.errors import InputError
 
 
 def _command(kind: type[Model]) -> Callable[..., None]:
@@ -43,9 +43,9 @@ def _command(kind: type[Model]) -> Callable[..., None]:
     ) -> None:
         model = _build(kind, {k: value for k, value in parameters.items() if value is not None})
         io.check_writable(output, to)
-        seed, backend = settle_seed(seed), backend or os.environ.get("TGPA_BACKEND") or None
-        if backend or engine == "stepwise":
-            library = tg.get_backend(backend)
+        library, seed = named_backend(backend), settle_seed(seed)
+        if library or engine == "stepwise":
+            library = tg.get_backend(library)
             graph = tg.generate(
                 model,
                 n,

@@ -10,9 +10,9 @@ import tgpa_backends as tg
 from tgpa_backends import io
 from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note, settle_seed
 from tgpa_backends.cli.source import Source, with_source
-from tgpa_backends.errors import InputError
-from tgpa_backends.results import Result
-from tgpa_backends.tables import show
+from tgpa_backends.results.base import Result
+from tgpa_backends.results.tables import show
+from tgpa_backends.runtime.errors import InputError
 
 _AXES = {
     "values": "Value",

@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Option
 
 import tgpa_backends as tg
-from tgpa_backends.atomic import check_destination
 from tgpa_backends.cli.options import Backend, Json, SeedOption, note, settle_seed
 from tgpa_backends.cli.source import Source, with_source
-from tgpa_backends.results import to_json
+from tgpa_backends.results.base import to_json
+from tgpa_backends.runtime.atomic import check_destination
 
 
 @with_source
@@ -33,4 +33,4 @@ def report(
     )
     note(f"wrote {output}")
     if as_json:
-        print(to_json({name: value for name, value in vars(page).items() if name != "html"}))
+        print(to_json(page))

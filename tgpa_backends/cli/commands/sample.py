@@ -6,7 +6,15 @@ from typer import Option
 
 import tgpa_backends as tg
 from tgpa_backends import io
-from tgpa_backends.cli.options import Backend, Burn, Engine, Json, SeedOption, settle_seed
+from tgpa_backends.cli.options import (
+    Backend,
+    Burn,
+    Engine,
+    Json,
+    SeedOption,
+    named_backend,
+    settle_seed,
+)
 from tgpa_backends.cli.output import Output, OutputFormat, deliver
 from tgpa_backends.cli.source import Source, with_source
 from tgpa_backends.io.streams import STANDARD_STREAM
@@ -32,7 +40,7 @@ def sample(
     Other attributes are not read; sample() in Python keeps them.
     """
     io.check_writable(output, to)
-    library, seed, whole = tg.get_backend(backend), settle_seed(seed), source.read()
+    library, seed, whole = named_backend(backend), settle_seed(seed), source.read()
     chosen = tg.select_sample(
         whole,
         method.replace("-", "_"),

@@ -8,10 +8,10 @@ from typing import Annotated
 from typer import Option
 
 import tgpa_backends as tg
-from tgpa_backends.atomic import replacing
-from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note
+from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, named_backend, note
 from tgpa_backends.cli.source import Source, with_source
-from tgpa_backends.errors import InputError
+from tgpa_backends.runtime.atomic import replacing
+from tgpa_backends.runtime.errors import InputError
 
 _PRESETS = "figure3", "figure2", "quick"
 
@@ -47,8 +47,6 @@ def study(
 
     In place of FILE, a preset's name will do.
     """
-    if backend:
-        tg.get_backend(backend)  # trials run on arrays, so a name is only checked
     result = tg.sampling_study(
         _subject(source, preset, exponents),
         graphs=graphs,
@@ -63,6 +61,7 @@ def study(
         folder=output,
         scheduler=scheduler,
         log=note,
+        backend=named_backend(backend),
         rng=seed,
     )
     if output is not None:

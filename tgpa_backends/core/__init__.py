@@ -1,0 +1,1 @@
+"""The graph records, the backend protocol, the registry and the prepared graph."""

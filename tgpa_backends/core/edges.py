@@ -1,0 +1,282 @@
+"""The record in which a graph, with all its attributes, passes between libraries and files."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tgpa_backends import kernels
+from tgpa_backends.core.adjacency import Adjacency
+from tgpa_backends.core.columns import Attributes, Column, Columns, name_key, weight_key
+from tgpa_backends.runtime.arrays import Floats, Ints, Mask, Names, Nodes
+from tgpa_backends.runtime.checks import whole_number
+from tgpa_backends.runtime.errors import InputError, LimitError
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+# Nodes and half-edges are numbered in 32 bits, which halves the memory traffic of every kernel.
+MAX_NODES = 2_000_000_000
+MAX_EDGES = 1_000_000_000
+
+
+def check_size(nodes: float, edges: float) -> None:
+    for count, limit, unit in (nodes, MAX_NODES, "nodes"), (edges, MAX_EDGES, "edges"):
+        if count > limit:
+            raise LimitError(
+                f"a graph of {Decimal(int(count)):.3g} {unit} is past the limit of {limit:,}"
+            )
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Edges:
+    """A graph as a list of edges, with its loops, repeats and attributes.
+
+    Nodes are *positions* 0 to n - 1, in the library's own order of nodes.
+
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    ends : array_like of shape (m, 2)
+        The two positions of each edge.
+    directed : bool
+        Whether each edge is an arc from its first end to its second.
+    weights, names : array_like, optional
+        Short for the edge attribute ``weight`` and the node attribute ``name``.
+    ids : array_like, optional
+        The library's own ids of the nodes, where they are not the positions.
+    node_attributes, edge_attributes : mapping, optional
+        For each name, a `Column` or a value for each node or edge. None is a missing value.
+    graph_attributes : mapping, optional
+        For each name, one value.
+
+    Raises
+    ------
+    InputError
+        If `ends` is not a list of pairs of positions, or a column has the wrong length.
+
+    Examples
+    --------
+    >>> path = Edges(3, [(0, 1), (1, 2)], node_attributes={"label": ["a", "b", "c"]})
+    >>> path.names.tolist(), path.weights
+    (['a', 'b', 'c'], None)
+    """
+
+    n: int
+    ends: Nodes
+    directed: bool
+    ids: NDArray[Any] | None
+    node_attributes: Columns
+    edge_attributes: Columns
+    graph_attributes: dict[str, Any]
+
+    def __init__(
+        self,
+        n: int,
+        ends: ArrayLike,
+        directed: bool = False,
+        weights: ArrayLike | None = None,
+        names: Iterable[Any] | None = None,
+        ids: ArrayLike | None = None,
+        *,
+        node_attributes: Mapping[str, Iterable[Any]] | None = None,
+        edge_attributes: Mapping[str, Iterable[Any]] | None = None,
+        graph_attributes: Mapping[str, Any] | None = None,
+    ) -> None:
+        n = whole_number("n", n)
+        pairs = _checked_pairs(n, ends)
+        of_nodes, of_edges = dict(node_attributes or {}), dict(edge_attributes or {})
+        if names is not None:
+            of_nodes = {"name": names} | of_nodes
+        if weights is not None:
+            of_edges = {"weight": _checked_weights(weights)} | of_edges
+        native_ids = None if ids is None else np.asarray(ids)
+        if native_ids is not None and native_ids.shape != (n,):
+            raise InputError(f"expected {n} ids, not {native_ids.size}")
+        vars(self).update(
+            n=n,
+            ends=pairs,
+            directed=bool(directed),
+            ids=native_ids,
+            node_attributes=_checked_columns(of_nodes, n),
+            edge_attributes=_checked_columns(of_edges, len(pairs)),
+            graph_attributes=dict(graph_attributes or {}),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    @property
+    def attributes(self) -> Attributes:
+        return Attributes(self.node_attributes, self.edge_attributes, self.graph_attributes)
+
+    @property
+    def name_key(self) -> str | None:
+        """The node attribute that holds the names: ``name``, else ``label``, in any case."""
+        return name_key(self.node_attributes)
+
+    @property
+    def weight_key(self) -> str | None:
+        """The edge attribute that holds the weights: a numeric ``weight``, else ``value``."""
+        return weight_key(self.edge_attributes)
+
+    @cached_property
+    def names(self) -> Names | None:
+        """Each node's name, in its own type, if the nodes have names."""
+        return None if self.name_key is None else self.node_attributes[self.name_key].as_names()
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        """Each edge's weight as a float, if the edges have weights. A missing one is 1."""
+        key = self.weight_key
+        return None if key is None else self.edge_attributes[key].as_weights()
+
+    @property
+    def loops(self) -> int:
+        return int(np.count_nonzero(self.ends[:, 0] == self.ends[:, 1]))
+
+    @cached_property
+    def has_repeats(self) -> bool:
+        """Whether two edges have the same ends, in the same order if directed."""
+        return not np.diff(np.sort(self.keys(self.directed))).all()
+
+    def keys(self, directed: bool = False) -> Ints:
+        """One number an edge, equal for repeats and ordered as the pairs of ends are."""
+        u, v = self.ends.T
+        if not directed:
+            u, v = np.minimum(u, v), np.maximum(u, v)
+        return np.asarray(u.astype(np.int64) << 32 | v)
+
+    def joining(self, pairs: Nodes) -> Mask:
+        """Which edges join one of these `pairs` of positions, either way round."""
+        listed, keys = np.sort(Edges(self.n, pairs).keys()), self.keys()
+        return np.asarray(np.append(listed, -1)[np.searchsorted(listed, keys)] == keys)
+
+    def inside(self, nodes: Nodes) -> Mask:
+        """Which edges have both ends among `nodes`."""
+        chosen = np.zeros(self.n, bool)
+        chosen[nodes] = True
+        return chosen[self.ends[:, 0]] & chosen[self.ends[:, 1]]
+
+    def cut(self, nodes: Any = None, keep: Any = None) -> Edges:
+        """The `nodes`, renumbered in that order, and the edges that `keep` marks or lists.
+
+        Every reordering and cut goes through here, so that no column can fall out of step. Unset,
+        `nodes` are all the nodes and `keep` is every edge among them.
+        """
+        if keep is None:
+            keep = np.ones(len(self), bool) if nodes is None else self.inside(nodes)
+        ends, n, ids, of_nodes = self.ends[keep], self.n, self.ids, self.node_attributes
+        if nodes is not None:
+            position = np.full(self.n, -1, np.int32)
+            position[nodes] = np.arange(len(nodes))
+            ends, n, ids = position[ends], len(nodes), None
+            of_nodes = {name: column.take(nodes) for name, column in of_nodes.items()}
+        of_edges = {name: column.take(keep) for name, column in self.edge_attributes.items()}
+        cut = Edges(n, ends, self.directed, ids=ids)
+        return cut.with_attributes(Attributes(of_nodes, of_edges, self.graph_attributes))
+
+    def with_attributes(self, attributes: Attributes) -> Edges:
+        """The same nodes and edges, with these attributes in place of their own."""
+        return self._changed(
+            node_attributes=_checked_columns(attributes.nodes, self.n),
+            edge_attributes=_checked_columns(attributes.edges, len(self)),
+            graph_attributes=dict(attributes.graph),
+        )
+
+    def with_direction(self, directed: bool) -> Edges:
+        """The same rows, read as arcs or as undirected edges."""
+        return self._changed(directed=bool(directed))
+
+    def bare(self) -> Edges:
+        """The same nodes and edges, without attributes."""
+        return self.with_attributes(Attributes({}, {}, {}))
+
+    def _changed(self, **fields: Any) -> Edges:
+        """A copy that skips the check of every end, and forgets what was worked out."""
+        changed = object.__new__(Edges)
+        kept = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        vars(changed).update(kept | fields)
+        return changed
+
+    def sorted(self) -> Edges:
+        """The same graph, in an order that does not depend on which library exported it."""
+        keys, ordered = self.keys(self.directed), self
+        if self.edge_attributes:
+            ties = [] if self.weights is None else [self.weights]
+            ordered = self.cut(keep=np.lexsort([*ties, keys]))
+        keys.sort()
+        return ordered._changed(ends=ends_of(keys))
+
+    def digest(self) -> str:
+        """A hash of the node count, direction and edges, whatever their order."""
+        digest = hashlib.sha256(f"{self.n} {int(self.directed)} ".encode())
+        digest.update(self.bare().sorted().ends.astype("<i4", copy=False).tobytes())
+        return digest.hexdigest()[:16]
+
+    def simplified(self) -> Edges:
+        """The bare undirected graph without loops and repeats, sorted by its first column."""
+        by_larger_end = kernels.adjacency.group_by_head(self.n, self.ends, False)
+        return Edges(self.n, kernels.adjacency.list_edges(*by_larger_end, True))
+
+    def adjacency(self, directed: bool = False) -> Adjacency:
+        """The simple graph: undirected, unless this one is directed and `directed` is set."""
+        directed = directed and self.directed
+        by_head = kernels.adjacency.group_by_head(self.n, self.ends, directed)
+        finish = kernels.adjacency.transpose if directed else kernels.adjacency.symmetrize
+        return Adjacency(*finish(*by_head), directed)
+
+
+def ends_of(keys: Ints) -> Nodes:
+    """The inverse of `Edges.keys`."""
+    ends = np.empty((len(keys), 2), np.int32)
+    ends[:, 0], ends[:, 1] = keys >> 32, keys & 0xFFFFFFFF
+    return ends
+
+
+def _checked_pairs(n: int, ends: ArrayLike) -> Nodes:
+    try:
+        pairs = np.asarray(ends)
+    except ValueError:
+        raise InputError(
+            "each edge must be a pair of nodes, but the rows differ in length"
+        ) from None
+    if not pairs.size or (pairs.ndim == 1 and len(pairs) % 2 == 0):
+        pairs = pairs.reshape(-1, 2)
+    if pairs.ndim != 2 or pairs.shape[1] != 2:
+        raise InputError(
+            f"each edge must be a pair of nodes, but the ends have shape {pairs.shape}; transpose "
+            "a row of sources over a row of targets, and pass a third column as weights="
+        )
+    check_size(n, len(pairs))
+    # The libraries and the kernels trust these numbers, and crash on a wrong one.
+    if pairs.size and (pairs.dtype.kind not in "iu" or pairs.min() < 0 or pairs.max() >= n):
+        raise InputError(f"edge ends must be whole numbers from 0 to {n - 1}")
+    return np.require(pairs, np.int32, ["C", "W"])
+
+
+def _checked_weights(weights: ArrayLike) -> Floats:
+    try:
+        numbers = np.ascontiguousarray(weights, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"weights must be numbers: {error}") from None
+    if numbers.ndim != 1:
+        raise InputError(f"weights must be one number an edge, not of shape {numbers.shape}")
+    return numbers
+
+
+def _checked_columns(given: Mapping[str, Iterable[Any]], length: int) -> Columns:
+    columns = {name: Column.of(values) for name, values in given.items()}
+    for name, column in columns.items():
+        if not isinstance(name, str):
+            raise InputError(f"an attribute's name must be text, not {name!r}")
+        if len(column) != length:
+            raise InputError(f"expected {length} values of {name!r}, not {len(column)}")
+    return columns

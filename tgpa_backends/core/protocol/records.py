@@ -1,0 +1,97 @@
+"""The part of the protocol that turns a library's graph into the `Edges` record, and back."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Mapping
+from enum import Flag, auto
+from typing import TYPE_CHECKING, Protocol, TypeAlias, TypeVar
+
+from tgpa_backends.core.columns import Attributes, spoken
+
+if TYPE_CHECKING:
+    from tgpa_backends.core.adjacency import Adjacency
+    from tgpa_backends.core.edges import Edges
+
+G = TypeVar("G")
+Declared: TypeAlias = Mapping[str, type]  # attributes of a library that cannot list its own
+
+
+class Capability(Flag):
+    """What a backend's graph type can hold or do.
+
+    ``ALL`` is the first four. ``ATTRIBUTES`` is declared beside it, by a backend that carries every
+    node, edge and graph attribute and not just names and weights.
+    """
+
+    NAMES = auto()
+    PARALLEL_EDGES = auto()
+    DIRECTION_FLAG = auto()  # without it, a graph whose every arc is returned reads as undirected
+    GROWS_IN_PLACE = auto()
+    ATTRIBUTES = auto()
+
+    ALL = NAMES | PARALLEL_EDGES | DIRECTION_FLAG | GROWS_IN_PLACE
+
+
+class Records(Protocol[G]):
+    """Recognising, building and exporting a graph."""
+
+    name: str
+    version: str
+    capabilities: Capability
+    bytes_per_edge: int = 128  # at the peak of building a graph, to refuse one that cannot fit
+
+    @abstractmethod
+    def owns(self, graph: object) -> bool: ...
+
+    @abstractmethod
+    def size(self, graph: G) -> tuple[int, int]:
+        """The numbers of nodes and edges."""
+
+    @abstractmethod
+    def is_directed(self, graph: G) -> bool: ...
+
+    @abstractmethod
+    def from_edges(self, edges: Edges) -> G:
+        """A new graph of these nodes in order, with all that `cannot_hold` does not list."""
+
+    @abstractmethod
+    def to_edges(self, graph: G, labelled: bool = True) -> Edges:
+        """Every edge, in an order that repeats. Attributes are read only if `labelled`."""
+
+    def attributes(
+        self, graph: G, only: Collection[str] | None = None, declared: Declared | None = None
+    ) -> Attributes:
+        """The attributes of `to_edges`, and any that the user has `declared`.
+
+        If `only` is set, those whose names it does not list, in lower case, may be left out.
+        """
+        return self.to_edges(graph).attributes
+
+    def cannot_hold(self, edges: Edges) -> list[str]:
+        """In words, what `from_edges` would leave out. Users are warned of it."""
+        lost = []
+        if Capability.ATTRIBUTES not in self.capabilities:
+            held = [("edge", edges.weight_key)]
+            if Capability.NAMES in self.capabilities:
+                held.append(("node", edges.name_key))
+            listed = ((owner, name) for owner, name, _ in edges.attributes.columns())
+            lost += [spoken(*attribute) for attribute in listed if attribute not in held]
+        if Capability.PARALLEL_EDGES not in self.capabilities and edges.has_repeats:
+            lost.append("parallel edges (they are merged)")
+        return lost
+
+    def from_multigraph(self, edges: Edges) -> G:
+        """`from_edges`, in a class that can gain parallel edges if the library has several."""
+        return self.from_edges(edges)
+
+    def builder(self, graph: G) -> Callable[[Edges], G]:
+        """`from_edges`, in the class of `graph` if the library has several."""
+        return self.from_edges
+
+    def from_adjacency(self, adjacency: Adjacency) -> G:
+        return self.from_edges(adjacency.edges())
+
+    def as_adjacency(self, graph: G) -> Adjacency | None:
+        """A short cut for a simple undirected graph that is already stored as sorted lists."""
+        return None

@@ -1,0 +1,46 @@
+"""An optional protocol beside `GraphBackend`: the library's own ways, for conformance alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+from tgpa_backends.core.protocol.records import G
+
+IRREGULARITIES = ("loops", "repeats", "direction")
+
+
+class BareCall(NamedTuple):
+    """`minds` lists which of "loops", "repeats" and "direction" change the library's number."""
+
+    measure: str
+    name: str
+    run: Callable[[], float]
+    minds: tuple[str, ...] = ()
+    convention: str = ""  # how it differs on a simple graph too
+    crashes_on: tuple[str, ...] = ()  # the part of `minds` with which it must not be run
+
+
+class References(Protocol[G]):
+    """A backend may have any of these methods, and `validate` uses those that it finds.
+
+    The first two run in a process of their own, so they may seed global state.
+    """
+
+    def reference_graph(self, model: str, seed: int, **parameters: Any) -> G | None:
+        """A graph from the library's own generator, or None if it has none for `model`."""
+        return None
+
+    def reference_exponent(self, degrees: list[int], xmin: int) -> float | None:
+        """The library's own maximum-likelihood exponent, or None if it fits no power laws."""
+        return None
+
+    def bare_calls(self, graph: G) -> list[BareCall]:
+        """What a user of the library would call on `graph`, without simplifying it first."""
+        return []
+
+
+def ask(backend: object, method: str, *arguments: Any, **options: Any) -> Any:
+    """Call one of the `References`, or its default if the backend lacks it."""
+    call = getattr(type(backend), method, getattr(References, method))
+    return call(backend, *arguments, **options)

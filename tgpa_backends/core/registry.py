@@ -1,0 +1,148 @@
+"""From a name or a graph to its backend, importing no library that is not in use."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
+from functools import cache
+from importlib import import_module, metadata
+from typing import Any, NamedTuple, TypeAlias
+
+from tgpa_backends.core.protocol import GraphBackend
+from tgpa_backends.runtime.errors import BackendError, MissingLibraryError, NotAGraphError
+from tgpa_backends.runtime.settings import choose
+
+Backend: TypeAlias = GraphBackend[Any]
+BackendChoice: TypeAlias = str | Backend | None
+
+ENTRY_POINT_GROUP = "tgpa_backends.backends"
+
+
+class BuiltIn(NamedTuple):
+    library: str
+    adapter: str
+    install: str
+
+
+BUILT_IN = {
+    "igraph": BuiltIn("igraph", "IGraphBackend", "pip install igraph"),
+    "networkit": BuiltIn("networkit", "NetworKitBackend", "pip install networkit"),
+    "graphtool": BuiltIn(
+        "graph_tool", "GraphToolBackend", "conda install -c conda-forge graph-tool-base"
+    ),
+    "networkx": BuiltIn("networkx", "NetworkXBackend", "pip install networkx"),
+    "scipy": BuiltIn("scipy.sparse", "SciPyBackend", "pip install scipy"),
+}
+_SPELLINGS = {"graph-tool": "graphtool", "graph_tool": "graphtool"}
+
+_default: ContextVar[Backend | None] = ContextVar("backend", default=None)
+
+
+def backend_names() -> list[str]:
+    """Every known backend, installed or not."""
+    plugins = metadata.entry_points(group=ENTRY_POINT_GROUP).names
+    return [*BUILT_IN, *sorted(plugins - BUILT_IN.keys())]
+
+
+def available_backends() -> list[str]:
+    """The names of the backends whose library imports."""
+    return [name for name, found in survey().items() if not isinstance(found, str)]
+
+
+def survey() -> dict[str, Backend | str]:
+    """Each known backend, or the message that says how to get it."""
+    found: dict[str, Backend | str] = {}
+    for name in backend_names():
+        try:
+            found[name] = _load(name)
+        except MissingLibraryError as error:
+            found[name] = str(error)
+    return found
+
+
+def get_backend(backend: BackendChoice = None) -> Backend:
+    """The backend of this name. Unset: `use_backend`, then ``TGPA_BACKEND``, then igraph."""
+    if backend is None:
+        return get_backend(preferred_backend() or "igraph")
+    if isinstance(backend, str):
+        return _load(_SPELLINGS.get(backend.lower(), backend.lower()))
+    if isinstance(backend, type) or not hasattr(backend, "from_edges"):
+        raise BackendError(f"a backend is a name or a GraphBackend, not {backend!r}")
+    return backend
+
+
+def preferred_backend() -> BackendChoice:
+    """What `use_backend` or ``TGPA_BACKEND`` names, if either does."""
+    return _default.get() or os.environ.get("TGPA_BACKEND") or None
+
+
+def use_backend(backend: BackendChoice) -> AbstractContextManager[object]:
+    """Choose the library whose graphs `generate`, `read` and `convert` return by default.
+
+    The choice holds in the calling thread alone: from now on or, in a ``with`` statement, inside
+    the block. ``TGPA_BACKEND`` chooses for a whole program.
+
+    Parameters
+    ----------
+    backend : str, GraphBackend or None
+        None goes back to ``TGPA_BACKEND``, or else igraph.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> with tg.use_backend("scipy"):
+    ...     tg.generate(tg.TGPA(0.8, 0.1), 100, rng=1).shape
+    (100, 100)
+    """
+    return choose(_default, None if backend is None else get_backend(backend))
+
+
+def backend_of(graph: object) -> Backend:
+    """The backend whose library made `graph`."""
+    for backend in _possible_owners():
+        if backend.owns(graph):
+            return backend
+    hint = ""
+    if isinstance(graph, str | os.PathLike):
+        hint = "; load a file with read()"
+    elif hasattr(graph, "collect"):
+        hint = "; collect() a lazy table first"
+    elif isinstance(graph, Iterable) and not isinstance(graph, Mapping):
+        hint = "; if it yields pairs, pass list(pairs)"
+    kind = f"{type(graph).__module__}.{type(graph).__qualname__}".removeprefix("builtins.")
+    raise NotAGraphError(
+        "expected an igraph, NetworKit, graph-tool or NetworkX graph, a matrix, a table of edges "
+        f"or a list of pairs, not {kind}{hint}"
+    )
+
+
+def _possible_owners() -> Iterator[Backend]:
+    if chosen := _default.get():
+        yield chosen
+    # A library that was never imported cannot have made the graph.
+    yield from (_load(name) for name, entry in BUILT_IN.items() if sys.modules.get(entry.library))
+    for name in backend_names()[len(BUILT_IN) :]:
+        try:
+            yield _load(name)
+        except MissingLibraryError:
+            continue
+
+
+@cache
+def _load(name: str) -> Backend:
+    entry = BUILT_IN.get(name)
+    if entry is None and name not in backend_names():
+        raise BackendError(f"unknown backend {name!r}; choose from {', '.join(backend_names())}")
+    try:
+        if entry:
+            adapter = getattr(import_module(f"tgpa_backends.{name}.backend"), entry.adapter)
+        else:
+            adapter = metadata.entry_points(group=ENTRY_POINT_GROUP)[name].load()
+    except ImportError as error:
+        remedy = f"; install it with: {entry.install}" if entry else ""
+        raise MissingLibraryError(f"the {name} backend is missing ({error}){remedy}") from error
+    backend: Backend = adapter()
+    return backend

@@ -1,0 +1,62 @@
+"""igraph graphs as records. An attribute is a list of any Python values."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+import igraph as ig
+
+from tgpa_backends.core.columns import (
+    Attributes,
+    Column,
+    Columns,
+    among,
+)
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.protocol.records import Capability, Declared, Records
+from tgpa_backends.igraph.memory import ends_of
+from tgpa_backends.runtime.arrays import Nodes
+
+
+class IGraphRecords(Records[ig.Graph]):
+    name = "igraph"
+    version = ig.__version__
+    capabilities = Capability.ALL | Capability.ATTRIBUTES
+
+    def owns(self, graph: object) -> bool:
+        return isinstance(graph, ig.Graph)
+
+    def size(self, graph: ig.Graph) -> tuple[int, int]:
+        return graph.vcount(), graph.ecount()
+
+    def is_directed(self, graph: ig.Graph) -> bool:
+        return bool(graph.is_directed())
+
+    def from_edges(self, edges: Edges) -> ig.Graph:
+        graph = ig.Graph(edges.n, pairs(edges.ends), directed=edges.directed)
+        for name, column in edges.node_attributes.items():
+            graph.vs[name] = column.tolist()
+        for name, column in edges.edge_attributes.items():
+            graph.es[name] = column.tolist()
+        for name, value in edges.graph_attributes.items():
+            graph[name] = value
+        return graph
+
+    def to_edges(self, graph: ig.Graph, labelled: bool = True) -> Edges:
+        edges = Edges(graph.vcount(), ends_of(graph), graph.is_directed())
+        return edges.with_attributes(self.attributes(graph)) if labelled else edges
+
+    def attributes(
+        self, graph: ig.Graph, only: Collection[str] | None = None, declared: Declared | None = None
+    ) -> Attributes:
+        def columns(sequence: Any) -> Columns:
+            return {name: Column.of(sequence[name]) for name in among(sequence.attributes(), only)}
+
+        own = {name: graph[name] for name in among(graph.attributes(), only)}
+        return Attributes(columns(graph.vs), columns(graph.es), own)
+
+
+def pairs(ends: Nodes) -> Any:
+    """Zipped columns load faster than an array, which igraph first turns into lists."""
+    return zip(ends[:, 0].data, ends[:, 1].data, strict=True)

@@ -1,0 +1,23 @@
+"""Neighbour lists and cuts of an igraph graph."""
+
+from __future__ import annotations
+
+import igraph as ig
+import numpy as np
+
+from tgpa_backends.core.protocol.records import Declared
+from tgpa_backends.core.protocol.sampling import Sampling
+from tgpa_backends.igraph.records import IGraphRecords
+from tgpa_backends.runtime.arrays import Mask, Nodes
+
+
+class IGraphSampling(IGraphRecords, Sampling[ig.Graph]):
+    def neighbors(self, graph: ig.Graph, node: int) -> list[int]:
+        return list(graph.neighbors(node))
+
+    def subgraph(
+        self, graph: ig.Graph, nodes: Nodes, keep: Mask | None, attributes: Declared
+    ) -> ig.Graph:
+        if keep is not None:
+            graph = graph.subgraph_edges(np.flatnonzero(keep).tolist(), delete_vertices=False)
+        return graph.induced_subgraph(nodes.tolist())

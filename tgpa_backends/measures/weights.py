@@ -1,0 +1,61 @@
+"""The measures that use weights."""
+
+from typing import Any
+
+import numpy as np
+
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.protocol.metrics import MODES, Mode
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.checks import one_of
+from tgpa_backends.runtime.errors import InputError
+
+
+def strength(graph: object, *, mode: Mode = "all", loops: bool = False) -> Floats:
+    """Each node's strength: the sum of its edges' weights (Barrat et al. 2004).
+
+    Parameters
+    ----------
+    graph : graph
+        Its weights are the numeric edge attribute ``weight``, else ``value``. An edge without one
+        weighs 1, and every parallel edge counts.
+    mode : {"all", "in", "out"}
+        In a directed graph, which arcs count.
+    loops : bool
+        Count loops too, at both of their ends, as the libraries do.
+
+    Returns
+    -------
+    numpy.ndarray
+        A float for each node.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.strength(tg.Edges(3, [(0, 1), (1, 2)], weights=[0.5, 2])).tolist()
+    [0.5, 2.5, 2.0]
+    """
+    one_of("mode", mode, MODES)
+    edges = Prepared.of(graph).weighted
+    if edges.loops and not loops:
+        edges = _without_loops(edges)
+    outward, inward = (np.bincount(end, edges.weights, edges.n) for end in edges.ends.T)
+    counted = {"all": outward + inward, "out": outward, "in": inward}
+    return np.asarray(counted[mode if edges.directed else "all"], np.float64)
+
+
+def weight_matrix(prepared: Prepared) -> Any:
+    """The symmetric matrix of the total weight between each two nodes, without loops."""
+    from scipy import sparse
+
+    edges = _without_loops(prepared.weighted)
+    weights = np.ones(len(edges)) if edges.weights is None else edges.weights
+    if not np.isfinite(weights).all():
+        raise InputError(f"the edge attribute {edges.weight_key!r} holds NaN or infinity")
+    one_way = sparse.csr_array((weights, tuple(edges.ends.T)), shape=(edges.n, edges.n))
+    return one_way + one_way.T
+
+
+def _without_loops(edges: Edges) -> Edges:
+    return edges.cut(keep=edges.ends[:, 0] != edges.ends[:, 1])

@@ -1,0 +1,32 @@
+"""Adding to a NetworKit graph."""
+
+from __future__ import annotations
+
+import networkit as nk
+import numpy as np
+
+from tgpa_backends.core.columns import (
+    Column,
+    name_key,
+)
+from tgpa_backends.core.protocol.growth import Growth
+from tgpa_backends.networkit.attributes import Catalogue, write
+from tgpa_backends.networkit.encoding import STORAGE
+from tgpa_backends.networkit.ids import has_holes, node_ids
+from tgpa_backends.networkit.records import NetworKitRecords
+from tgpa_backends.runtime.arrays import Names, Nodes
+
+
+class NetworKitGrowth(NetworKitRecords, Growth[nk.Graph]):
+    def extend(self, graph: nk.Graph, count: int, ends: Nodes, names: Names | None = None) -> None:
+        first = graph.upperNodeIdBound()
+        if count:
+            graph.addNodes(count)  # addEdges must never be left to add them: it deletes others
+        if names is not None:
+            listed = Catalogue.of(graph).nodes
+            if key := name_key(listed):
+                attribute = graph.getNodeAttribute(key, STORAGE[listed[key]])
+                write(attribute, Column.of(names), listed[key], first)
+        if len(ends):
+            ids = node_ids(graph)[ends] if has_holes(graph) else ends
+            graph.addEdges((ids[:, 0].astype(np.int64), ids[:, 1].astype(np.int64)))

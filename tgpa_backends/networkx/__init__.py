@@ -1,0 +1,1 @@
+"""The NetworkX adapter. No other package imports NetworkX."""

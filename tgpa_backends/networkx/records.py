@@ -1,0 +1,130 @@
+"""NetworkX graphs as records. The nodes themselves, which may be anything hashable, are names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import chain
+from operator import methodcaller
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from tgpa_backends.core.columns import (
+    NAME_KEYS,
+    Attributes,
+    Column,
+    Columns,
+    among,
+)
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.keys import NETWORKX_KEY, join_keys, split_keys
+from tgpa_backends.core.numbering import exactly
+from tgpa_backends.core.protocol.records import Capability, Declared, Records
+from tgpa_backends.networkx.rows import Data, Graph, Rows, fill
+from tgpa_backends.runtime.collector import collector_paused
+from tgpa_backends.runtime.errors import InputError
+
+EDGE_KEY = "_nx_multiedge_key"  # as igraph calls it
+
+
+class NetworkXRecords(Records[Graph]):
+    name = "networkx"
+    version = nx.__version__
+    capabilities = Capability.ALL | Capability.ATTRIBUTES
+    bytes_per_edge = 700
+
+    def owns(self, graph: object) -> bool:
+        return isinstance(graph, nx.Graph)
+
+    def size(self, graph: Graph) -> tuple[int, int]:
+        return len(graph), int(graph.size())
+
+    def is_directed(self, graph: Graph) -> bool:
+        return bool(graph.is_directed())
+
+    def from_edges(self, edges: Edges) -> Graph:
+        if edges.has_repeats or EDGE_KEY in edges.edge_attributes:
+            return self.from_multigraph(edges)
+        return _build(nx.DiGraph if edges.directed else nx.Graph, edges)
+
+    def from_multigraph(self, edges: Edges) -> Graph:
+        return _build(nx.MultiDiGraph if edges.directed else nx.MultiGraph, edges)
+
+    def builder(self, graph: Graph) -> Callable[[Edges], Graph]:
+        return partial(_build, type(graph))
+
+    def to_edges(self, graph: Graph, labelled: bool = True) -> Edges:
+        with collector_paused():
+            rows = Rows(graph)
+            ids = None if rows.counts_up else exactly(rows.nodes).values
+            edges = Edges(len(graph), rows.ends, graph.is_directed(), ids=ids)
+            return edges.with_attributes(_attributes(rows, None)) if labelled else edges
+
+    def attributes(
+        self, graph: Graph, only: Collection[str] | None = None, declared: Declared | None = None
+    ) -> Attributes:
+        with collector_paused():
+            return _attributes(Rows(graph), only)
+
+
+def _attributes(rows: Rows, only: Collection[str] | None) -> Attributes:
+    of_nodes = _columns([data for _, data in rows.graph.nodes(data=True)], only)
+    if among(NAME_KEYS, only):
+        of_nodes = join_keys(exactly(rows.nodes), of_nodes, NETWORKX_KEY)
+    of_edges = _columns(rows.edge_data, only)
+    if only is None and (keys := rows.edge_keys):
+        of_edges[EDGE_KEY] = exactly(keys)
+    own = {name: rows.graph.graph[key] for name, key in _as_text(rows.graph.graph).items()}
+    return Attributes(of_nodes, of_edges, own)
+
+
+def _columns(rows: list[Data], only: Collection[str] | None) -> Columns:
+    keys = _as_text(among(dict.fromkeys(chain.from_iterable(rows)), only))
+    return {
+        name: Column.of(list(map(methodcaller("get", key), rows))) for name, key in keys.items()
+    }
+
+
+def _as_text(keys: Collection[Any]) -> dict[str, Any]:
+    """NetworkX lets anything name an attribute, and the other libraries only text."""
+    names = {str(key): key for key in keys}
+    if len(names) < len(keys):
+        raise InputError(f"two attributes have one name as text, among {list(keys)!r:.200}")
+    return names
+
+
+def _build(kind: Callable[[], Graph], edges: Edges) -> Graph:
+    of_nodes, of_edges = dict(edges.node_attributes), dict(edges.edge_attributes)
+    keys: Column | None
+    if NETWORKX_KEY in of_nodes and of_nodes[NETWORKX_KEY].identifies:
+        keys = of_nodes.pop(NETWORKX_KEY)
+    else:
+        keys, of_nodes = split_keys(of_nodes)
+    edge_keys = of_edges.pop(EDGE_KEY, None)
+    graph = kind()
+    graph.graph.update(edges.graph_attributes)
+    with collector_paused():
+        fill(
+            graph,
+            list(range(edges.n)) if keys is None else keys.tolist(),
+            _dicts(of_nodes, edges.n),
+            edges.ends,
+            _dicts(of_edges, len(edges)),
+            None if edge_keys is None else edge_keys.tolist(),
+        )
+    return graph
+
+
+def _dicts(columns: Columns, count: int) -> list[Data]:
+    """A dict for each row, without its missing values unless the attribute would then vanish."""
+    rows: list[Data] = [{} for _ in range(count)]
+    for name, column in columns.items():
+        holders = rows
+        if column.missing is not None and not column.missing.all():
+            holders = [rows[row] for row in np.flatnonzero(~column.missing).tolist()]
+            column = column.present()
+        for data, value in zip(holders, column.tolist(), strict=True):
+            data[name] = value
+    return rows

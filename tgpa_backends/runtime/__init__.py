@@ -1,0 +1,1 @@
+"""Plumbing: errors, checks, threads, progress and atomic files."""

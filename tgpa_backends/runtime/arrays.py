@@ -1,0 +1,29 @@
+"""Names for the array and seed types used throughout, and lists turned into them."""
+
+import struct
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Nodes: TypeAlias = NDArray[np.int32]
+Ints: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+Words: TypeAlias = NDArray[np.uint64]
+Names: TypeAlias = NDArray[np.object_]
+Lists: TypeAlias = tuple[Nodes, Nodes]  # sorted neighbour lists: indptr and indices
+Counts: TypeAlias = tuple[int, int, int]  # of a growing graph: nodes, filled slots, steps taken
+Seed: TypeAlias = "int | np.random.SeedSequence | np.random.Generator | None"
+
+
+def packed(values: list[Any], dtype: type) -> NDArray[Any]:
+    """A library's list of numbers as an array, several times faster than ``np.array``."""
+    array: NDArray[Any] = np.empty(len(values), dtype)
+    struct.pack_into(f"{len(values)}{array.dtype.char}", array.data, 0, *values)
+    return array
+
+
+def objects(values: list[Any]) -> Names:
+    """The values as they are. ``np.array`` would unpack those that are sequences."""
+    return np.fromiter(values, object, len(values))

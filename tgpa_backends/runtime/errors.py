@@ -1,0 +1,50 @@
+"""The errors and warnings that a caller can cause. The command prints each as one message."""
+
+import inspect
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+
+class TGPAError(Exception):
+    """Base of every error raised on purpose."""
+
+
+class InputError(TGPAError, ValueError):
+    """An argument is out of range, or does not fit the others."""
+
+
+class FileFormatError(InputError):
+    """A file is broken or ambiguous."""
+
+
+class LimitError(InputError):
+    """The request cannot finish or cannot fit in memory."""
+
+
+class BackendError(InputError):
+    """The backend is unknown, or cannot do what was asked."""
+
+
+class MissingLibraryError(BackendError, ImportError):
+    """An optional library is not installed."""
+
+
+class NotAGraphError(TGPAError, TypeError):
+    """No backend recognises the object."""
+
+
+class DataLossWarning(UserWarning):
+    """A graph type or file format has no place for some of a graph's data, which is named."""
+
+
+def warn_of_loss(target: str, lost: Sequence[str], remedy: str = "") -> None:
+    """Warn, from the caller's own line, that `target` was not given what `lost` lists."""
+    if not lost:
+        return
+    package, level = str(Path(__file__).parents[1]), 1
+    frame = inspect.currentframe()
+    while frame is not None and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    message = f"{target} has no place for {', '.join(lost)}" + (f"; {remedy}" if remedy else "")
+    warnings.warn(message, DataLossWarning, stacklevel=level)

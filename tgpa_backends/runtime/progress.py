@@ -1,0 +1,48 @@
+"""Progress bars: long work calls `track`, which is silent outside `show_progress`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_bars: ContextVar[Progress | None] = ContextVar("bars", default=None)
+
+
+@contextmanager
+def show_progress() -> Iterator[None]:
+    """Show the progress of long calls inside the block, on standard error or in a notebook."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        token = _bars.set(bars)
+        try:
+            yield
+        finally:
+            _bars.reset(token)
+
+
+def silence() -> None:
+    """For a task on the pool: only the work that handed it out shows a bar."""
+    _bars.set(None)
+
+
+@contextmanager
+def track(label: str | None, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Show a bar for the block, and yield the function that advances it. No label, no bar."""
+    bars = _bars.get()
+    if bars is None or label is None:
+        yield lambda amount: None
+        return
+    from rich.markup import escape
+
+    task = bars.add_task(escape(label), total=total)
+    try:
+        yield lambda amount: bars.advance(task, amount)
+    finally:
+        bars.remove_task(task)
