@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from functools import partial
 from itertools import chain
-from operator import methodcaller
 from typing import Any
 
 import networkx as nx
@@ -58,7 +57,7 @@ class NetworkXRecords(Records[Graph]):
     def to_edges(self, graph: Graph, labelled: bool = True) -> Edges:
         with collector_paused():
             rows = Rows(graph)
-            ids = None if rows.counts_up else exactly(rows.nodes).values
+            ids = None if rows.counts_up else rows.keys.values
             edges = Edges(len(graph), rows.ends, graph.is_directed(), ids=ids)
             return edges.with_attributes(_attributes(rows, None)) if labelled else edges
 
@@ -72,7 +71,7 @@ class NetworkXRecords(Records[Graph]):
 def _attributes(rows: Rows, only: Collection[str] | None) -> Attributes:
     of_nodes = _columns([data for _, data in rows.graph.nodes(data=True)], only)
     if among(NAME_KEYS, only):
-        of_nodes = join_keys(exactly(rows.nodes), of_nodes, NETWORKX_KEY)
+        of_nodes = join_keys(rows.keys, of_nodes, NETWORKX_KEY)
     of_edges = _columns(rows.edge_data, only)
     if only is None and (keys := rows.edge_keys):
         of_edges[EDGE_KEY] = exactly(keys)
@@ -81,10 +80,14 @@ def _attributes(rows: Rows, only: Collection[str] | None) -> Attributes:
 
 
 def _columns(rows: list[Data], only: Collection[str] | None) -> Columns:
-    keys = _as_text(among(dict.fromkeys(chain.from_iterable(rows)), only))
-    return {
-        name: Column.of(list(map(methodcaller("get", key), rows))) for name, key in keys.items()
-    }
+    # Each pass over millions of dicts costs their cache misses, and most have the first one's keys.
+    values = {key: [row.get(key) for row in rows] for key in (rows[0] if rows and not only else ())}
+    columns = {key: Column.of(cells) for key, cells in values.items()}
+    if sum(map(len, rows)) > sum(len(column.present()) for column in columns.values()):
+        for key in among(dict.fromkeys(chain.from_iterable(rows)), only):
+            if key not in columns:
+                columns[key] = Column.of([row.get(key) for row in rows])
+    return {name: columns[key] for name, key in _as_text(columns).items()}
 
 
 def _as_text(keys: Collection[Any]) -> dict[str, Any]:

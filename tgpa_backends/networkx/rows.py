@@ -8,12 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, compress
-from operator import methodcaller
+from operator import itemgetter, methodcaller
 from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
 
+from tgpa_backends.core.columns import Column
+from tgpa_backends.core.numbering import exactly
 from tgpa_backends.runtime.arrays import Ints, Nodes
 
 Graph: TypeAlias = "nx.Graph[Any]"
@@ -25,7 +27,13 @@ class Rows:
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.nodes = graph, list(graph)
-        self._neighbors = list(map(dict(graph.adjacency()).__getitem__, self.nodes))
+        in_order = list(graph._adj) == self.nodes  # a view's need not be
+        lookups = graph._adj.values() if in_order else map(graph._adj.__getitem__, self.nodes)
+        self._neighbors = list(lookups)
+
+    @cached_property
+    def keys(self) -> Column:
+        return exactly(self.nodes)
 
     @cached_property
     def counts_up(self) -> bool:
@@ -37,8 +45,9 @@ class Rows:
         """Each pair of neighbours once, and which entries of the neighbour dicts those are."""
         degrees = np.fromiter(map(len, self._neighbors), np.int64, len(self.nodes))
         heads: Iterable[Any] = chain.from_iterable(self._neighbors)
-        if not self.counts_up:
-            heads = map(positions(self.graph).__getitem__, heads)
+        if not self.counts_up and degrees.any():
+            # One call looks them all up. The extra key makes it return a tuple even for one.
+            heads = itemgetter(*heads, self.nodes[0])(positions(self.graph))
         pairs = np.empty((degrees.sum(), 2), np.int32)
         pairs[:, 0] = np.repeat(np.arange(len(self.nodes)), degrees)
         pairs[:, 1] = np.fromiter(heads, np.int32, len(pairs))
