@@ -22,7 +22,7 @@ endif
 	touch $@
 
 $(PREFIX)/installed: $(PREFIX)/created pyproject.toml
-	$(RUN) -m pip install --quiet --editable ".[networkit,dask,dev]"
+	$(RUN) -m pip install --quiet --editable ".[networkit,excel,dask,dev]"
 	touch $@
 
 demo: install

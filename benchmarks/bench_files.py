@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import Row, seconds
+from harness import Row, libraries, seconds
 
 import tgpa_backends as tg
 from tgpa_backends import io
@@ -21,56 +21,61 @@ def random_edges(count, labelled=False):
     if not labelled:
         return tg.Edges(n, ends)
     names = [f"user{node:07}" for node in range(n)]
-    return tg.Edges(n, ends, weights=rng.integers(1, 1000, count) / 8, names=names)
+    return tg.Edges(n, ends, weights=rng.random(count), names=names)
 
 
-def own_readers():
-    """Each installed library's fastest way to read a plain edge list: its name, and the call."""
-    import igraph
+def bulk_load(library, frame):
+    """The fastest way from two columns of node numbers into that library's graph."""
+    sources, targets = (frame[column].to_numpy() for column in frame)
+    n = int(max(sources.max(), targets.max())) + 1
+    if library == "igraph":
+        import igraph
 
-    readers = {"igraph": ("Read_Edgelist", partial(igraph.Graph.Read_Edgelist, directed=False))}
-    if "networkit" in tg.available_backends():
-        from networkit.graphio import EdgeListReader
+        return igraph.Graph(n, np.column_stack([sources, targets]))
+    if library == "networkit":
+        import networkit
 
-        readers["networkit"] = "EdgeListReader", lambda path: EdgeListReader(" ", 0).read(path)
-    if "graphtool" in tg.available_backends():
-        from graph_tool import load_graph_from_csv
+        graph = networkit.Graph(n)
+        graph.addEdges((sources.astype(np.uint64), targets.astype(np.uint64)))
+        return graph
+    import graph_tool
 
-        options = {"hashed": False, "csv_options": {"delimiter": " "}}
-        readers["graphtool"] = "load_graph_from_csv", partial(load_graph_from_csv, **options)
-    return readers
+    graph = graph_tool.Graph(n, directed=False)
+    graph.add_edge_list(np.column_stack([sources, targets]))
+    return graph
 
 
 def plain_list(path):
-    edges = random_edges(10**7)
-    graph = tg.get_backend("igraph").from_edges(edges)
-    theirs = seconds(lambda: graph.write_edgelist(path))
-    ours = seconds(lambda: io.write_edges(edges, path))
-    yield Row("Write 10^7 edges from arrays", "igraph write_edgelist", ours, theirs)
-    ours = seconds(lambda: tg.write(graph, path))
-    yield Row("Write 10^7 edges from igraph", "igraph write_edgelist", ours, theirs)
+    graph = tg.get_backend("igraph").from_edges(random_edges(10**7))
+    theirs = seconds(partial(graph.write_edgelist, path))
+    ours = seconds(partial(tg.write, graph, path))
+    yield Row("Write 10^7 edges from igraph", "its `write_edgelist`", ours, theirs, 3)
+    del graph
 
-    ours = seconds(lambda: io.read_edges(path))
-    theirs = seconds(lambda: pd.read_csv(path, sep=" ", header=None))
-    yield Row("Read 10^7 edges into arrays", "pandas read_csv", ours, theirs)
-    for backend, (name, reader) in own_readers().items():
-        ours = seconds(partial(tg.read, path, backend=backend))
-        theirs = seconds(partial(reader, path))
-        yield Row(f"Read 10^7 edges into {backend}", f"{backend} {name}", ours, theirs, 1)
+    def with_pandas(library):
+        return bulk_load(library, pd.read_csv(path, sep=" ", header=None, engine="pyarrow"))
+
+    for library in libraries():
+        ours = seconds(partial(tg.read, path, backend=library), budget=8)
+        theirs = seconds(partial(with_pandas, library), budget=8)
+        peer = "pandas' pyarrow engine and a bulk load"
+        yield Row(f"Read 10^7 edges into {library}", peer, ours, theirs, 1)
 
 
 def named_table(path):
     import igraph
 
-    edges = random_edges(10**6, labelled=True)
-    frame = pd.DataFrame(edges.names[edges.ends]).assign(weight=edges.weights)
+    graph = tg.get_backend("igraph").from_edges(random_edges(10**6, labelled=True))
+    frame, _ = tg.to_frames(graph)
     theirs = seconds(lambda: frame.to_csv(path, index=False))
-    ours = seconds(lambda: io.write_edges(edges, path))
-    yield Row("Write a named, weighted CSV of 10^6 rows", "pandas to_csv", ours, theirs)
+    ours = seconds(lambda: tg.write(graph, path))
+    yield Row("Write a named, weighted CSV of 10^6 rows", "pandas' `to_csv`", ours, theirs)
 
-    ours = seconds(lambda: tg.read(path, backend="igraph"))
-    theirs = seconds(lambda: igraph.Graph.DataFrame(pd.read_csv(path), False, use_vids=False))
-    yield Row("Read it into igraph", "pandas and Graph.DataFrame", ours, theirs)
+    def with_pandas():
+        return igraph.Graph.DataFrame(pd.read_csv(path, engine="pyarrow"), False, use_vids=False)
+
+    ours, theirs = seconds(lambda: tg.read(path, backend="igraph")), seconds(with_pandas)
+    yield Row("Read it into igraph", "pandas and `Graph.DataFrame`", ours, theirs)
 
 
 def small_file(source, target):

@@ -43,3 +43,44 @@ def awkward(draw, most_nodes=9):
     weights = [2 + i / 4 for i in range(len(ends))] if draw(st.booleans()) else None
     names = [f"n {v}" for v in range(n)] if draw(st.booleans()) else None
     return tg.Edges(n, ends, draw(st.booleans()), weights, names)
+
+
+TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=3)
+KINDS = [
+    st.integers(-5, 5),
+    st.integers(-(2**63), 2**63 - 1),
+    st.integers(),
+    st.floats(),
+    st.booleans(),
+    TEXT,
+    st.lists(st.floats(), min_size=2, max_size=2),
+    st.lists(st.integers(-9, 9), max_size=2).map(tuple),
+    st.lists(st.floats(), min_size=2, max_size=2).map(np.array),
+    st.lists(TEXT, max_size=2),
+    st.lists(st.booleans(), min_size=1, max_size=2),
+    TEXT | st.integers(),
+]
+HEADINGS = st.sampled_from(["name", "Label", "weight", "value", "Weight", "é x", "source", "id"])
+
+
+@st.composite
+def attributed(draw):
+    def columns(count):
+        found = {}
+        for name in draw(st.lists(HEADINGS, max_size=3, unique=True)):
+            values = draw(st.sampled_from(KINDS))
+            values = values | st.none() if draw(st.booleans()) else values
+            found[name] = draw(st.lists(values, min_size=count, max_size=count))
+        return found
+
+    n = draw(st.integers(0, 4))
+    node = st.integers(0, max(n - 1, 0))
+    ends = draw(st.lists(st.tuples(node, node), max_size=2 * n))
+    return tg.Edges(
+        n,
+        ends,
+        draw(st.booleans()),
+        node_attributes=columns(n),
+        edge_attributes=columns(len(ends)),
+        graph_attributes={name: values[0] for name, values in columns(1).items()},
+    )

@@ -7,58 +7,18 @@ from itertools import product
 import networkx as nx
 import numpy as np
 import pytest
-from graphs import PAW, edges_of
+from graphs import PAW, attributed, edges_of
 from hypothesis import given
-from hypothesis import strategies as st
 
 import tgpa_backends as tg
 from tgpa_backends.conformance.attributes import attribute_contents, comparable, edge_contents
 
 LIBRARIES = ["igraph", "networkit", "graphtool", "networkx"]
-TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=3)
-KINDS = [
-    st.integers(-5, 5),
-    st.integers(-(2**63), 2**63 - 1),
-    st.integers(),
-    st.floats(),
-    st.booleans(),
-    TEXT,
-    st.lists(st.floats(), min_size=2, max_size=2),
-    st.lists(st.integers(-9, 9), max_size=2).map(tuple),
-    st.lists(st.floats(), min_size=2, max_size=2).map(np.array),
-    st.lists(TEXT, max_size=2),
-    st.lists(st.booleans(), min_size=1, max_size=2),
-    TEXT | st.integers(),
-]
-HEADINGS = st.sampled_from(["name", "Label", "weight", "value", "Weight", "é x", "source", "id"])
 
 
 @pytest.fixture(params=LIBRARIES)
 def holder(request, library):
     return library(request.param)
-
-
-@st.composite
-def attributed(draw):
-    def columns(count):
-        found = {}
-        for name in draw(st.lists(HEADINGS, max_size=3, unique=True)):
-            values = draw(st.sampled_from(KINDS))
-            values = values | st.none() if draw(st.booleans()) else values
-            found[name] = draw(st.lists(values, min_size=count, max_size=count))
-        return found
-
-    n = draw(st.integers(0, 4))
-    node = st.integers(0, max(n - 1, 0))
-    ends = draw(st.lists(st.tuples(node, node), max_size=2 * n))
-    return tg.Edges(
-        n,
-        ends,
-        draw(st.booleans()),
-        node_attributes=columns(n),
-        edge_attributes=columns(len(ends)),
-        graph_attributes={name: values[0] for name, values in columns(1).items()},
-    )
 
 
 def everything(graph):
@@ -273,3 +233,30 @@ def test_validate_checks_a_graphs_own_attributes(monkeypatch):
     real = adapter.from_edges
     monkeypatch.setattr(adapter, "from_edges", lambda self, edges: real(self, edges.bare()))
     assert not tg.validate(graph, backends=["igraph", "networkx"]).passed
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[np.array([]), np.array([2**60 + 1])], [np.array([1]), np.array(["a"])], ["\udcff", "é"]],
+    ids=ascii,
+)
+def test_awkward_columns_come_back(holder, values):
+    back = edges_of(tg.convert(tg.Edges(2, [], node_attributes={"odd": values}), holder))
+    assert comparable(back.node_attributes["odd"].tolist()) == comparable(values)
+
+
+def test_networkit_keeps_its_catalogue_through_growth_and_removals(library):
+    graph = tg.convert(
+        tg.Edges(4, PAW, node_attributes={"age": [1, 2, 3, 4]}), library("networkit")
+    )
+    tg.grow(graph, tg.TGPA(1), 2000, rng=0)
+    for node in 0, *range(4, 2004):
+        graph.removeNode(node)
+    assert tg.convert(graph, "igraph").vs["age"] == [2, 3, 4]
+
+
+def test_missing_weights_leave_graph_tool_a_map_that_it_can_use(library):
+    edges = tg.Edges(3, PAW[:2], edge_attributes={"weight": [2, None]})
+    graph = tg.convert(edges, library("graphtool"))
+    assert graph.ep["weight"].value_type() == "double"
+    assert comparable(tg.convert(graph, "igraph").es["weight"]) == comparable([2, None])

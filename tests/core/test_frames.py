@@ -1,6 +1,7 @@
 """Tables, matrices and lists of pairs as graphs."""
 
 import datetime
+from decimal import Decimal
 
 import networkx as nx
 import numpy as np
@@ -108,8 +109,13 @@ def test_what_arrow_cannot_hold_is_named():
     [
         ({"day": [1], "x": [2], "y": [3]}, None, r"from_frames\(frame, source='day', target='x'\)"),
         ({"u": ["a", "b"], "v": ["b", None]}, None, "row 1 has no value in the column 'v'"),
-        ({"u": [1], "v": [2]}, {"id": ["1", "2"], "x": [7, 8]}, "no column of the nodes"),
+        ({"u": [1], "v": [2]}, {"id": ["1", "2"], "x": [7, 8]}, "no single column of the nodes"),
         ({"u": [1], "v": [2]}, {"id": [1, 1, 2]}, "repeated"),
+        ({"u": [0], "v": [1]}, {"user_id": [1, 1, 0]}, "repeated"),
+        ({"u": [0], "v": [1]}, {"rank": [1, 0], "seat": [0, 1]}, "name the key"),
+        ({"node1": [0], "node2": [1], "from": [1990], "to": [1995]}, None, "cannot tell"),
+        ({"source_name": ["a"], "source_id": [1], "target_id": [2]}, None, "cannot tell"),
+        ({"u": [1, 2], "v": ["2", "x"]}, None, "both as a number and as text"),
     ],
 )
 def test_unclear_tables_are_refused(table, edges, nodes, message):
@@ -175,6 +181,7 @@ def test_a_correlation_matrix_is_undirected_in_single_precision_too():
         (np.array(PAW), r"from_frames\(pandas.DataFrame\(array\), source=0, target=1\)"),
         (np.array(PAW).T, r"DataFrame\(array.T\)"),
         (np.column_stack([PAW, [0.5] * 4]), r"csr_array\(array\)"),
+        (np.array([(1, 2, 5, 1999)] * 5), "source=0"),
         ([(0, 1, 2.5)], r'columns=\["source", "target", "weight"\]'),
         (np.full((2, 2), np.nan), "put 0"),
         (iter(PAW), r"list\(pairs\)"),
@@ -184,3 +191,58 @@ def test_a_correlation_matrix_is_undirected_in_single_precision_too():
 def test_anything_else_is_told_the_call_to_make(thing, call):
     with pytest.raises(tg.TGPAError, match=call):
         tg.describe(thing)
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [{"user_id": [1, 2, 4, 5], "who": list("abde")}, {"who": list("bda"), "userId": [2, 4, 1]}],
+)
+def test_row_numbers_do_not_pass_for_the_key(nodes):
+    graph = tg.from_frames(pd.DataFrame({"u": [1, 1], "v": [2, 0]}), pd.DataFrame(nodes))
+    assert graph.vs.find(who="a").degree() == 2
+
+
+def test_ends_in_the_index_are_found():
+    calls = pd.DataFrame(CALLS).groupby(["from", "to"])["Weight"].agg(["sum", "count"])
+    graph = tg.from_frames(calls)
+    assert (graph.vs["name"], graph.es["sum"]) == (["Ann", "Bo", "Cy"], [3, 6])
+
+
+def test_ids_stand_in_for_names_that_repeat():
+    nodes = pd.DataFrame({"id": [1, 2, 3], "name": ["Ann", "Bo", "Ann"]})
+    graph = tg.from_frames(pd.DataFrame([(1, 2), (2, 3)]), nodes, backend="networkx")
+    assert (list(graph.edges), graph.nodes[3]["name"]) == ([(1, 2), (2, 3)], "Ann")
+    assert tg.to_frames(graph)[0].values.tolist() == [[1, 2], [2, 3]]
+
+
+def test_a_piece_of_a_table_leads_back_to_its_ids():
+    pairs = [(0, 1), (2, 3), (3, 4)]
+    for graph in pairs, pd.DataFrame(pairs), nx.Graph(pairs):
+        assert tg.largest_component(graph, backend="igraph").vs["name"] == [2, 3, 4]
+    assert tg.select_sample([(10, 30), (30, 20)], "random_node", 1, rng=0).ids.tolist() == [
+        10,
+        20,
+        30,
+    ]
+
+
+@pytest.mark.parametrize("small", [5, 5.5])
+def test_one_large_entry_does_not_make_the_others_rounding(small):
+    matrix = np.array([[0, 1e8, 1], [1e8, 0, small], [1, 0, 0]], np.float32)
+    assert tg.describe(matrix).directed
+
+
+def test_columns_that_only_one_library_has():
+    thing, when = object(), pd.Timestamp("2020-01-01 00:00:00.000000001")
+    ends = {"u": [0, 1], "v": [1, 2]}
+    odd = {
+        "tags": [["a"], None],
+        "weight": [Decimal("1.5"), Decimal("2.5")],
+        "thing": [thing, thing],
+    }
+    graph = tg.from_frames(pl.DataFrame(ends | odd))
+    assert {name: graph.es[name] for name in odd} == odd
+    assert tg.strength(graph).tolist() == [1.5, 4, 2.5]
+    frame = pd.DataFrame(ends | {"when": [when, pd.NaT], "big": np.array([1, 2], ">i4")})
+    assert tg.to_frames(frame)[0]["when"].equals(frame["when"])
+    assert tg.to_frames(frame, "pyarrow")[0]["when"][0].as_py() == when

@@ -32,3 +32,15 @@ def rows():
         return [(names[u], names[v], *weight) for (u, v), weight in pairs]
 
     return rows_of
+
+
+@pytest.fixture(scope="session")
+def essence():
+    """A graph's names, direction, edges and weights, whatever the order of the edges."""
+
+    def essence_of(edges):
+        weights = [None] * len(edges) if edges.weights is None else edges.weights.tolist()
+        names = list(map(str, range(edges.n) if edges.names is None else edges.names))
+        return names, edges.directed, sorted(zip(edges.keys(edges.directed), weights, strict=True))
+
+    return essence_of

@@ -13,7 +13,7 @@ from tgpa_backends.io.options import ReadOptions
 def test_from_standard_input_to_standard_output(tgpa, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"x;y;z\n1;5;7\n")))
     run = tgpa("convert", "-", "-", "--to", "csv", "--source-column", "z", "--directed")
-    assert (run.status, run.out) == (0, "source,target,type\n7,1,Directed\n")
+    assert (run.status, run.out) == (0, "source,target,y,type\n7,1,5,Directed\n")
 
 
 def test_dev_stdout_appends_to_a_redirected_output(saved):
@@ -57,7 +57,7 @@ def test_a_small_list_needs_no_heavy_library(saved, tmp_path):
         "import sys; from tgpa_backends import io\n"
         "assert 'numpy' not in sys.modules\n"
         "io.write_edges(io.read_edges(sys.argv[1]), sys.argv[2])\n"
-        "print(*{'igraph', 'graph_tool', 'numba', 'pandas', 'scipy'} & sys.modules.keys())"
+        "print(*{'igraph', 'graph_tool', 'numba', 'scipy'} & sys.modules.keys())"
     )
     command = [sys.executable, "-c", script, saved("a,b\nb,c\n"), tmp_path / "out.graphml"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "\n"

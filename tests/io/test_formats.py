@@ -53,7 +53,7 @@ GML = "graph [ node [ id 10 ] node [ id 9 ] edge [ source 9 target 10 value 2.5 
             False,
             [("2", "Zoë B", 3), ("Zoë B", "Zoë B", 1)],
         ),
-        ("a.gml", GML, 2, False, [("10", "9", 2.5)]),
+        ("a.gml", GML, 2, False, [("9", "10", 2.5)]),
         (
             "a.txt",
             '\ufeffgraph [ directed 1 node [ id 0 label "Zo&#235; &amp; R&D" ] node [ id 1 ]'
@@ -105,13 +105,17 @@ def test_read_as_directed(read, rows, name, text, expected):
         ("a.net", "1 2\n", "Vertices"),
         ("a.net", "*Vertices 2\n*Edges\n1 3\n", "line 3"),
         ("a.net", "*Vertices 2\n*Arcs\n1 2\n*Edges\n1 2\n", "mixed"),
-        ("a.gml", "graph [\nnode [ id 0 ]\nedge [ source 0 target 5 ] ]", "line 3"),
+        (
+            "a.gml",
+            "graph [\nnode [ id 0 ]\nedge [ source 0 target 5 ] ]",
+            "edge 1 .* '5', which is no node",
+        ),
         ("a.gml", GML[:-9], "line 1"),
-        ("a.graphml", GEPHI[:-12], "Line 5"),
+        ("a.graphml", GEPHI[:-12], "line 5"),
         ("a.graphml", GEPHI.replace("0x1.8p+1", "heavy"), "'heavy' is not a number"),
         ("a.graphml", MIXED, "mixed"),
         ("a.graphml", graphml('<node id="a"><graph></graph></node>'), "nested"),
-        ("a.gexf", "<gexf/>", "gexf files are not read"),
+        ("a.gv", "graph {}", "gv files are not read"),
         ("a.pickle.gz", b"", "pickle files are not read"),
         ("a.tar.bz2", b"", "archive"),
         ("a.txt.gz", b"\x1f\x8b\x08", "damaged"),
@@ -159,7 +163,8 @@ def test_nothing_is_unpickled(library, tmp_path, suffix):
     graph = library("graphtool").from_edges(tg.Edges(2, [(0, 1)]))
     graph.gp["extra"] = graph.new_gp("object", Marker(tmp_path / "unpickled"))
     graph.save(str(tmp_path / f"a.{suffix}"))
-    assert io.read_edges(tmp_path / f"a.{suffix}").ends.tolist() == [[0, 1]]
+    with pytest.warns(tg.DataLossWarning, match="'extra'; pickled objects are never loaded"):
+        assert io.read_edges(tmp_path / f"a.{suffix}").ends.tolist() == [[0, 1]]
     assert not (tmp_path / "unpickled").exists()
     pickle.loads(pickle.dumps(graph))  # the marker works
     assert (tmp_path / "unpickled").exists()

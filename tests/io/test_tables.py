@@ -1,20 +1,12 @@
-"""Edge lists as people save them. Each case runs as a small file does and as a large one does."""
+"""Edge lists as people save them."""
 
 import pytest
 
 from tgpa_backends import FileFormatError, InputError, LimitError, io
-from tgpa_backends.io import columns
 
 NUMBERED = [("1", "2"), ("2", "3"), ("3", "1")]
 NAMED = [("Ann", "Bo"), ("Bo", "Cy"), ("Cy", "Ann")]
 WEIGHTED = [("Ann", "Bo", 0.5), ("Bo", "Cy", 2.0), ("Cy", "Ann", 1250.0)]
-
-
-@pytest.fixture(autouse=True, params=["small", "large"])
-def size(request, monkeypatch):
-    if request.param == "large":
-        monkeypatch.setattr(columns, "LARGE", 0)
-        monkeypatch.setattr(columns, "PIECE", 6)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +31,7 @@ def size(request, monkeypatch):
         "# FromNodeId\tToNodeId\tTime\n1\t2\t99\n2\t3\t99\n3\t1\t99\n",
         "1.0,2.0\n2.0,3\n3.000000000000000000e+00,1\n",
         "1 2 {}\n2 3 {}\n3 1 {}\n",
-        '1,2,red\n2,3,"two\n3,3 lines"\n3,1,\n',
+        'u,v,colour\n1,2,red\n2,3,"two\n3,3 lines"\n3,1,\n',
     ],
 )
 def test_forms_of_a_numbered_list(read, rows, text):
@@ -59,7 +51,7 @@ def test_forms_of_a_numbered_list(read, rows, text):
         "Who met whom\n\nAnn,Bo\nBo,Cy\nCy,Ann\n",
         "#source,target\nAnn,Bo\nBo,Cy\nCy,Ann\n",
         "note,target,source\nx y,Bo,Ann\n,Cy,Bo\nz,Ann,Cy\n",
-        "Ann,Bo,friend\nBo,Cy,foe\nCy,Ann,friend\n",
+        "person1,person2,tie\nAnn,Bo,friend\nBo,Cy,foe\nCy,Ann,friend\n",
     ],
 )
 def test_forms_of_a_named_list(read, rows, text):
@@ -99,7 +91,10 @@ def test_forms_of_a_weighted_list(read, rows, text):
         ("source,target\nsource,a\na,target\n", [("source", "a"), ("a", "target")]),
         ("from to\nto be\n", [("from", "to"), ("to", "be")]),
         ("1 2\t5\n2 3\t0.1\n", [("1", "2", 5), ("2", "3", 0.1)]),
-        ("1 2 3 99\n1 1 4 99\n1 2 5 99\n", [("1", "2", 3), ("1", "1", 4), ("1", "2", 5)]),
+        (
+            "% sym positive\n1 2 3 99\n1 1 4 99\n1 2 5 99\n",
+            [("1", "2", 3), ("1", "1", 4), ("1", "2", 5)],
+        ),
         ("% bip unweighted\n1 1\n2 1\n", [("L1", "R1"), ("L2", "R1")]),
     ],
 )
@@ -153,10 +148,19 @@ def test_direction_is_as_declared_unless_overridden(read, text, directed):
         ("1,2\n#REF!,3\n3,4\n", "line 2: .* may be a comment or an edge"),
         ("1.2E+15,3.4E+15\n1.2E+15,5E+15\n", "line 1: a spreadsheet"),
         ("a,Zoë\nZoe\u0308,a\n", "line [12]: .* look alike"),
-        ("day,caller,callee,calls\nMon,a,b,1\nTue,b,c,2\n", "give the --source-column"),
-        ("1\n2\n3\n", "line 1: an edge needs two columns"),
+        ("day,who,whom,calls\nMon,a,b,1\nTue,b,c,2\n", "give the --source-column"),
+        ("1\n2\n3\n", "an edge needs two columns"),
         ("0,1,1\n1,0,0\n1,0,0\n", "adjacency matrix"),
-        (",a,b\na,0,2\nb,2,0\n", "adjacency matrix"),
+        ("Ann,Bo,friend\nBo,Cy,foe\n", "give the --source-column"),
+        ("1 2 3 99\n1 1 4 99\n", "give the --source-column"),
+        ("".join(f"{20 * t} {t % 5 + 1} {t % 7 + 1}\n" for t in range(1, 60)), "not alike"),
+        ("".join(f"{t} {t % 11} {t % 13}\n" for t in range(30)), "not alike"),
+        ("a b 1700000000\nb c 1700000060\n", "may hold times"),
+        ("a b 1999\nb c 2004\n", "may hold times"),
+        ("".join(f"{t % 6 + 1} {t % 11 + 1}\n" for t in range(30)), "--two-mode"),
+        ("author,paper\n1,1\n2,1\n", "--two-mode"),
+        ('source,target,note\na,b,"5 inch\nb,c,x\n', "line 2: a quote is not closed"),
+        ('source,target,note\na,b,"5\nb,c,x\nc,d,"y z\n', "line 2: a quote is not closed"),
         ("# tgpa/2 nodes 3\n0 1\n", "upgrade"),
         ("# tgpa/1 nodes many\n0 1\n", "damaged"),
         ("# tgpa/1 names a b\n0 5\n", "has 3 nodes, but its tgpa comments name 2"),
@@ -251,17 +255,17 @@ def test_an_absurd_node_count_is_refused(read):
     ],
 )
 def test_a_column_of_values(saved, text, column):
-    assert io.read_values(saved(text), column=column).tolist() == [3, 1.5, 20]
+    assert io.read_values(saved(text), column=column)[0].tolist() == [3, 1.5, 20]
 
 
 def test_values_with_decimal_commas(saved):
-    assert io.read_values(saved("size\n3,0\n1,5\n"), decimal=",").tolist() == [3, 1.5]
+    assert io.read_values(saved("size\n3,0\n1,5\n"), decimal=",")[0].tolist() == [3, 1.5]
 
 
 @pytest.mark.parametrize(
     ("text", "column", "message"),
     [
-        ("rank,size\n1,3\n", None, r"2 columns \(rank, size\); choose one"),
+        ("rank,size\n1,3\n", None, r"choose one column(.|\n)*rank  size"),
         ("rank,size\n1,3\n", "area", "no single column is 'area'"),
         ("3\n4\nNA\n5\n", None, "line 3: 'NA' is not a number"),
         ("NA\n4\n5\n", None, "line 1: 'NA' is not a number"),

@@ -2,17 +2,14 @@
 
 import gzip
 
-import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
-import scipy.io
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tgpa_backends as tg
 from tgpa_backends import InputError, io
-from tgpa_backends.io.formats import FORMATS
+from tgpa_backends.io.formats import WRITABLE
 
 AWKWARD = ["", " a", "a b", "a,b", "a;b", '"', "#a", "%", "NA", "0", "1", "2", "007", "1.0", "é"]
 AWKWARD += [
@@ -33,7 +30,7 @@ AWKWARD += [
     "x" * 99,
 ]
 NAMES = st.sampled_from(AWKWARD) | st.text(st.characters(categories="LNPSZ"), max_size=3)
-WEIGHTS = st.floats(allow_nan=False, allow_infinity=False, allow_subnormal=False)
+WEIGHTS = st.floats(allow_nan=False, allow_infinity=False)
 SAMPLE = tg.Edges(4, [(0, 1), (1, 2)], weights=[0.1 + 0.2, 1e-05], names=["b", "a", "c d", "e"])
 
 
@@ -47,33 +44,27 @@ def graphs(draw, simple):
     return tg.Edges(n, ends, not simple and draw(st.booleans()), weights, names)
 
 
-def essence(edges):
-    """All that makes it this graph: not the order of the edges."""
-    weights = [None] * len(edges) if edges.weights is None else edges.weights.tolist()
-    names = list(map(str, range(edges.n)) if edges.names is None else edges.names)
-    return names, edges.directed, sorted(zip(edges.keys(edges.directed), weights, strict=True))
-
-
-@pytest.fixture(params=FORMATS, scope="module")
+@pytest.fixture(params=[name for name in WRITABLE if name != "npz"], scope="module")
 def path(request, tmp_path_factory):
-    return tmp_path_factory.mktemp("written") / f"net{FORMATS[request.param].suffixes[0]}"
+    return tmp_path_factory.mktemp("written") / f"net{WRITABLE[request.param].suffixes[0]}"
 
 
 @given(st.data())
-def test_any_graph_reads_back(path, data):
+def test_any_graph_reads_back(path, essence, data):
     edges = data.draw(graphs(simple=path.suffix == ".graph"))
     io.write_edges(edges, path)
     assert essence(io.read_edges(path)) == essence(edges)
 
 
-def test_any_name_reads_back(path):
+def test_any_name_reads_back(path, essence):
     for name in AWKWARD:
         edges = tg.Edges(3, [(0, 1), (0, 2)], names=sorted([name, "b", "c"]))
         io.write_edges(edges, path)
         assert essence(io.read_edges(path)) == essence(edges)
 
 
-def test_a_backend_s_graph_reads_back(path, backend):
+@pytest.mark.filterwarnings("ignore::tgpa_backends.DataLossWarning")  # a matrix holds no names
+def test_a_backend_s_graph_reads_back(path, backend, essence):
     graph = backend.from_edges(SAMPLE)
     tg.write(graph, path)
     again = tg.read(path, backend=backend.name)
@@ -82,12 +73,9 @@ def test_a_backend_s_graph_reads_back(path, backend):
 
 
 @pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
-def test_compression(tmp_path, suffix):
-    if suffix == ".zst":
-        pytest.importorskip("zstandard")
+def test_compression(tmp_path, suffix, essence):
     path = tmp_path / f"net.csv{suffix}"
     io.write_edges(SAMPLE, path)
-    assert pd.read_csv(path, comment="#")["target"].tolist() == ["a", "c d"]
     assert essence(io.read_edges(path)) == essence(SAMPLE)
 
 
@@ -104,41 +92,12 @@ def test_plain_graphs_are_written_plainly(tmp_path):
     assert (tmp_path / "a.csv").read_text() == 'source,target,weight,type\n"b,c",a,2,Directed\n'
 
 
-@pytest.mark.parametrize(
-    ("suffix", "reader"),
-    [("graphml", nx.read_graphml), ("gml", nx.read_gml), ("net", nx.read_pajek)],
-)
-def test_networkx_reads_what_is_written(tmp_path, suffix, reader):
-    io.write_edges(SAMPLE, tmp_path / f"a.{suffix}")
-    graph = reader(tmp_path / f"a.{suffix}")
-    graph = nx.relabel_nodes(graph, nx.get_node_attributes(graph, "name"))
-    assert list(graph) == SAMPLE.names.tolist()
-    assert list(graph.edges(data="weight")) == [("b", "a", 0.1 + 0.2), ("a", "c d", 1e-05)]
-
-
-@pytest.mark.parametrize(
-    ("suffix", "writer"),
-    [
-        ("graphml", nx.write_graphml),
-        ("gml", nx.write_gml),
-        ("net", nx.write_pajek),
-        ("txt", nx.write_edgelist),
-        ("txt", nx.write_weighted_edgelist),
-    ],
-)
-def test_what_networkx_writes_is_read(tmp_path, rows, suffix, writer):
-    graph = nx.les_miserables_graph()
-    writer(graph, tmp_path / f"a.{suffix}")
-    found = {(frozenset(row[:2]), row[2]) for row in rows(io.read_edges(tmp_path / f"a.{suffix}"))}
-    assert found == {(frozenset((u, v)), weight) for u, v, weight in graph.edges(data="weight")}
-
-
 @pytest.mark.parametrize("n", [4, 255, 256, 65_535, 65_536])  # where ids grow by a byte
-def test_graph_tool_agrees_on_its_format(library, tmp_path, n):
+def test_graph_tool_agrees_on_its_format(library, tmp_path, n, essence):
     backend, path = library("graphtool"), tmp_path / "a.gt"
     edges = tg.Edges(n, [(n - 1, 0), (1, 1), (0, n - 1)], True, [1, 2, 0.1], ["é"] * n)
     graph = backend.from_edges(edges)
-    for kind in ("bool", "long double", "vector<int16_t>", "vector<string>", "object"):
+    for kind in ("bool", "long double", "vector<int16_t>", "vector<string>"):
         graph.ep[f"a {kind}"] = graph.new_ep(kind, val=["1"] if "vector" in kind else 1)
     graph.save(str(path))
     assert essence(io.read_edges(path)) == essence(edges)
@@ -159,42 +118,15 @@ def test_a_saved_graph_tool_view_is_read_as_that_view(library, tmp_path, rows):
     assert (edges.names.tolist(), rows(edges)) == (["b", "c", "d"], [("c", "b", 6)])
 
 
-@pytest.mark.parametrize("suffix", ["graphml", "gml", "net"])
-def test_igraph_reads_what_is_written_and_the_reverse(library, tmp_path, suffix):
-    backend, path = library("igraph"), tmp_path / f"a.{suffix}"
-    edges = tg.Edges(4, [(1, 0), (1, 2)], True, [0.5, 3], SAMPLE.names)
-    graph = backend.from_edges(edges)
-    graph.write(str(path))
-    assert essence(io.read_edges(path)) == essence(edges)
-    io.write_edges(edges, path)
-    assert essence(backend.to_edges(type(graph).Read(str(path)))) == essence(edges)
-
-
-def test_scipy_reads_matrix_market(tmp_path):
-    io.write_edges(SAMPLE, tmp_path / "a.mtx")
-    upper = np.diag([0.1 + 0.2, 1e-05, 0], 1)
-    matrix = scipy.io.mmread(tmp_path / "a.mtx", spmatrix=False)
-    assert np.array_equal(matrix.toarray(), upper + upper.T)
-
-
-def test_networkit_reads_metis(library, tmp_path):
-    library("networkit")
-    from networkit.graphio import METISGraphReader
-
-    io.write_edges(tg.Edges(4, [(3, 0), (2, 3)], weights=[5, 7]), tmp_path / "a.graph")
-    graph = METISGraphReader().read(str(tmp_path / "a.graph"))
-    assert (graph.numberOfNodes(), sorted(graph.iterEdgesWeights())) == (4, [(0, 3, 5), (2, 3, 7)])
-
-
 @pytest.mark.parametrize(
     ("name", "edges", "message"),
     [
         ("a.graph", tg.Edges(2, [(0, 1)], directed=True), "direction"),
         ("a.graph", tg.Edges(2, [(0, 0)]), "loops"),
         ("a.graph", tg.Edges(2, [(0, 1), (1, 0)]), "repeated edges"),
-        ("a.graphml", tg.Edges(1, [], names=["\a"]), "control character"),
+        ("a.csv", tg.Edges(1, [], names=["\udcff"]), "not valid text"),
         ("a.csv", tg.Edges(2, [(0, 1)], weights=[np.nan]), "not a number"),
-        ("a.grapml", SAMPLE, "no format has the suffix"),
+        ("a.grapml", SAMPLE, "no format that is written has the suffix"),
     ],
 )
 def test_a_refusal_leaves_the_old_file(saved, name, edges, message):

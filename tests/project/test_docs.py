@@ -65,7 +65,8 @@ def test_shell_examples(code):
     )
 
 
-def test_docstring_examples():
+def test_docstring_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     sources = [p for p in (ROOT / "tgpa_backends").rglob("*.py") if "    >>> " in p.read_text()]
     names = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in sources]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]

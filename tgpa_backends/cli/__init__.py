@@ -50,5 +50,6 @@ def main(arguments: list[str] | None = None) -> None:
             warnings.showwarning = _show_warning
             build_app()(arguments, prog_name="tgpa")
     except (TGPAError, OSError, MemoryError) as error:
-        print(f"tgpa: {show(str(error) or 'out of memory')}", file=sys.stderr)
+        lines = (str(error) or "out of memory").split("\n")
+        print("tgpa:", "\n".join(map(show, lines)), file=sys.stderr)
         sys.exit(USER_ERROR)

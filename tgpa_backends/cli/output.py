@@ -9,7 +9,7 @@ from typer import Option
 
 from tgpa_backends import io
 from tgpa_backends.cli.options import note
-from tgpa_backends.io.formats import FORMATS
+from tgpa_backends.io.formats import WRITABLE
 from tgpa_backends.io.streams import STANDARD_STREAM
 from tgpa_backends.results.base import to_json
 
@@ -21,7 +21,7 @@ Output = Annotated[
 ]
 OutputFormat = Annotated[
     str | None,
-    Option("--to", metavar="NAME", help=f"{', '.join(FORMATS)}. Unset: by the output's suffix."),
+    Option("--to", metavar="NAME", help=f"{', '.join(WRITABLE)}. Unset: by the output's suffix."),
 ]
 
 
@@ -30,12 +30,14 @@ def deliver(graph: Edges, output: Path, to: str | None, as_json: bool, **facts: 
 
     Without a file, the JSON holds the edges itself.
     """
+    from tgpa_backends.io.naming import text_names
+
     graph = graph.sorted()
     facts |= {"nodes": graph.n, "edges": len(graph), "directed": graph.directed}
     if output != STANDARD_STREAM or not as_json:
         io.write_edges(graph, output, format=to)
     else:
-        facts |= {"names": graph.names, "edge_list": graph.ends, "weights": graph.weights}
+        facts |= {"names": text_names(graph), "edge_list": graph.ends, "weights": graph.weights}
     if as_json:
         print(to_json({"edge_hash": graph.digest()} | facts))
     elif output != STANDARD_STREAM:

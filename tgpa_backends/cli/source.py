@@ -62,14 +62,17 @@ def with_source(command: Callable[..., None]) -> Callable[..., None]:
         options = ReadOptions(**{option.name: arguments.pop(_key(option)) for option in _OPTIONS})
         if source is None and options != ReadOptions():
             raise InputError("options for reading a file were given, but no FILE")
-        if source is not None and source.is_file():
-            for output in arguments.values():
-                if isinstance(output, Path) and output.exists() and output.samefile(source):
-                    raise InputError(f"the output would replace {source}, which is the input")
+        inputs = [Path(each) for each in (source, options.nodes) if isinstance(each, str | Path)]
+        for output in arguments.values():
+            for given in inputs if isinstance(output, Path) and output.exists() else ():
+                if given.is_file() and output.samefile(given):
+                    raise InputError(f"the output would replace {given}, which is the input")
         command(source=None if source is None else Source(source, options), **arguments)
 
     own = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
-    return with_parameters(run, [*own, *map(_parameter, _OPTIONS)])
+    return with_parameters(
+        run, [*own, *(_parameter(option, "n" in parameters) for option in _OPTIONS)]
+    )
 
 
 def _key(option: Field[Any]) -> str:
@@ -82,10 +85,13 @@ def _flags(option: Field[Any]) -> list[str]:
     return [f"--{name}" for name in names if name]
 
 
-def _parameter(option: Field[Any]) -> inspect.Parameter:
-    kind = get_args(option.type)[0]
+def _parameter(option: Field[Any], counts_nodes: bool) -> inspect.Parameter:
+    """A command that `counts_nodes` with --nodes takes the node table as --node-table alone."""
+    kind, flags = get_args(option.type)[0], ["/".join(_flags(option))]
+    if option.name == "nodes":
+        flags = [*flags * (not counts_nodes), "--node-table"]
     flag = Option(
-        "/".join(_flags(option)),
+        *flags,
         metavar=option.metadata.get("metavar"),
         help=option.metadata["help"],
         show_default=False,

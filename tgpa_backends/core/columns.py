@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain, repeat
-from numbers import Integral
+from numbers import Integral, Real
 from operator import is_
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -14,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tgpa_backends.runtime.arrays import Floats, Ints, Mask, Names, objects, packed
+from tgpa_backends.runtime.errors import InputError
 
 Kind: TypeAlias = Literal["bool", "int", "float", "text", "object"]
 
@@ -68,9 +70,15 @@ class Column:
     def __iter__(self) -> Iterator[Any]:
         return iter(self.tolist())
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
-        return self.kind in ("int", "float")
+        """Whether the values are real numbers, as the Decimals of a database are too."""
+        if self.kind != "object":
+            return self.kind in ("int", "float")
+        types = set(map(type, self.present().values))
+        return (
+            bool(types) and bool not in types and all(issubclass(t, Real | Decimal) for t in types)
+        )
 
     def tolist(self) -> list[Any]:
         """Plain Python values, with None for the missing."""
@@ -99,8 +107,8 @@ class Column:
 
     def as_weights(self) -> Floats:
         """The numbers as floats. An edge without a weight weighs 1."""
-        weights = np.ascontiguousarray(self.values, np.float64)
-        return weights if self.missing is None else np.where(self.missing, 1.0, weights)
+        filled = self.values if self.missing is None else np.where(self.missing, 1, self.values)
+        return np.ascontiguousarray(filled, np.float64)
 
     def as_names(self) -> Names:
         """The values as objects. A node without a name goes by its position."""
@@ -119,7 +127,10 @@ class Column:
         if not containers <= {list, tuple, np.ndarray}:
             return None
         if containers == {np.ndarray} and all(entry.ndim == 1 for entry in entries):
-            items = Column.of(np.concatenate(entries.tolist()))
+            filled = [entry for entry in entries if len(entry)] or [entries[0]]
+            if len({entry.dtype.kind for entry in filled}) > 1 or filled[0].dtype == object:
+                return None
+            items = Column.of(np.concatenate(filled))
         elif np.ndarray not in containers:
             items = Column.of(chain.from_iterable(entries))
         else:
@@ -197,6 +208,25 @@ def _headed(keys: Collection[str], headings: Iterable[str]) -> Iterator[str]:
 def among(keys: Iterable[Any], only: Collection[str] | None) -> list[Any]:
     """The `keys` that `only` lists in lower case; all of them if it is None."""
     return [key for key in keys if only is None or str(key).casefold() in only]
+
+
+def columns_of(rows: Sequence[Mapping[Any, Any]], only: Collection[str] | None = None) -> Columns:
+    """From a dict for each row. Anything may be a key there, but a column's name is text."""
+    # Each pass over millions of dicts costs their cache misses, and most have the first one's keys.
+    first = rows[0] if rows and only is None else ()
+    columns = {key: Column.of([row.get(key) for row in rows]) for key in first}
+    if sum(map(len, rows)) > sum(len(column.present()) for column in columns.values()):
+        for key in among(dict.fromkeys(chain.from_iterable(rows)), only):
+            if key not in columns:
+                columns[key] = Column.of([row.get(key) for row in rows])
+    return with_text_keys(columns)
+
+
+def with_text_keys(attributes: Mapping[Any, Any]) -> dict[str, Any]:
+    renamed = {str(key): value for key, value in attributes.items()}
+    if len(renamed) < len(attributes):
+        raise InputError(f"two attributes have one name as text, among {list(attributes)!r:.200}")
+    return renamed
 
 
 def _of_array(array: NDArray[Any]) -> Column:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -76,6 +76,7 @@ class Edges:
     node_attributes: Columns
     edge_attributes: Columns
     graph_attributes: dict[str, Any]
+    origin: dict[str, str | None] | None = field(init=False)  # a file's columns for ends and weight
 
     def __init__(
         self,
@@ -94,9 +95,9 @@ class Edges:
         pairs = _checked_pairs(n, ends)
         of_nodes, of_edges = dict(node_attributes or {}), dict(edge_attributes or {})
         if names is not None:
-            of_nodes = {"name": names} | of_nodes
+            of_nodes = of_nodes | {"name": names}
         if weights is not None:
-            of_edges = {"weight": _checked_weights(weights)} | of_edges
+            of_edges = of_edges | {"weight": _checked_weights(weights)}
         native_ids = None if ids is None else np.asarray(ids)
         if native_ids is not None and native_ids.shape != (n,):
             raise InputError(f"expected {n} ids, not {native_ids.size}")
@@ -108,6 +109,7 @@ class Edges:
             node_attributes=_checked_columns(of_nodes, n),
             edge_attributes=_checked_columns(of_edges, len(pairs)),
             graph_attributes=dict(graph_attributes or {}),
+            origin=None,
         )
 
     def __len__(self) -> int:
@@ -141,6 +143,13 @@ class Edges:
     @property
     def loops(self) -> int:
         return int(np.count_nonzero(self.ends[:, 0] == self.ends[:, 1]))
+
+    @property
+    def isolated(self) -> Ints:
+        """The nodes without edges."""
+        linked = np.zeros(self.n, bool)
+        linked[self.ends] = True
+        return np.flatnonzero(~linked)
 
     @cached_property
     def has_repeats(self) -> bool:
@@ -180,7 +189,7 @@ class Edges:
             ends, n, ids = position[ends], len(nodes), None
             of_nodes = {name: column.take(nodes) for name, column in of_nodes.items()}
         of_edges = {name: column.take(keep) for name, column in self.edge_attributes.items()}
-        cut = Edges(n, ends, self.directed, ids=ids)
+        cut = Edges(n, ends, self.directed, ids=ids).with_origin(self.origin)
         return cut.with_attributes(Attributes(of_nodes, of_edges, self.graph_attributes))
 
     def with_attributes(self, attributes: Attributes) -> Edges:
@@ -194,6 +203,16 @@ class Edges:
     def with_direction(self, directed: bool) -> Edges:
         """The same rows, read as arcs or as undirected edges."""
         return self._changed(directed=bool(directed))
+
+    def with_origin(self, origin: dict[str, str | None] | None) -> Edges:
+        return self._changed(origin=origin)
+
+    def named(self) -> Edges:
+        """The same graph, in which nodes without names have their ids as names."""
+        if self.name_key is not None:
+            return self
+        names = Column.of(np.arange(self.n) if self.ids is None else self.ids)
+        return self._changed(node_attributes={"name": names} | self.node_attributes)
 
     def bare(self) -> Edges:
         """The same nodes and edges, without attributes."""

@@ -8,6 +8,7 @@ from tgpa_backends.core import frames
 from tgpa_backends.core.columns import Column, Columns, spoken
 from tgpa_backends.core.edge_tables import POSITIONS, beside, edge_columns, graph_of, node_keys
 from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.plain import is_plain, to_json
 from tgpa_backends.core.prepared import Prepared, build
 from tgpa_backends.core.protocol.records import Declared, G
 from tgpa_backends.core.registry import BackendChoice, get_backend
@@ -190,7 +191,12 @@ def to_frames(
         return tables
     heading, keys, others = node_keys(record)
     frame = frames.to_pandas(edge_columns(record, keys))
-    frame.attrs = {"directed": record.directed, "graph_attributes": dict(record.graph_attributes)}
+    # As JSON, since pandas compares its attrs in a concat and saves them in Parquet.
+    own = {name: value for name, value in record.graph_attributes.items() if is_plain(value)}
+    frame.attrs = {"directed": record.directed, "graph_attributes": to_json(own)}
+    warn_of_loss(
+        "a table", [spoken("graph", name) for name in record.graph_attributes if name not in own]
+    )
     return frame, node_frame(heading, keys, others)
 
 

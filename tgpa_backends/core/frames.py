@@ -22,10 +22,10 @@ Cells: TypeAlias = Any
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table of any library. `index` holds pandas' row labels, under their name or ""."""
+    """A table of any library. `index` holds pandas' row labels, under their names or ""."""
 
     cells: dict[str, Cells]
-    index: tuple[str, Cells] | None = None
+    index: dict[str, Cells] = field(default_factory=dict)
     notes: dict[Any, Any] = field(default_factory=dict)  # pandas' ``attrs``
 
 
@@ -44,9 +44,20 @@ def sheet_of(frame: Any, what: str) -> Sheet:
 
     if _is_pandas(frame):
         columns = [_from_pandas(series) for _, series in frame.items()]
-        name = "" if frame.index.name is None else str(frame.index.name)
-        index = name, _from_pandas(frame.index.to_flat_index())
+        labels = frame.index
+        levels = {"": labels.to_flat_index()}
+        if None not in labels.names:
+            levels = {str(name): labels.get_level_values(i) for i, name in enumerate(labels.names)}
+        index = {name: _from_pandas(level) for name, level in levels.items()}
         return Sheet(_headed(frame.columns, columns, what), index, frame.attrs)
+    if hasattr(frame, "iter_columns"):  # Polars has types that Arrow lacks
+        columns = [
+            Column.of(each.to_list())
+            if str(each.dtype) in ("Object", "Int128", "UInt128")
+            else pa.chunked_array(each)
+            for each in frame.iter_columns()
+        ]
+        return Sheet(_headed(frame.columns, columns, what))
     problem = f"{what} must be a pandas, Polars or Arrow table, not {type(frame).__name__}"
     if not is_frame(frame):
         raise InputError(problem + ("; collect() it first" if hasattr(frame, "collect") else ""))
@@ -70,6 +81,7 @@ def _from_pandas(series: Any) -> Cells:
     import pyarrow as pa
 
     plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf"
+    plain = plain and series.dtype.isnative and series.dtype.itemsize <= 8
     if plain or isinstance(series.dtype, pd.StringDtype | pd.ArrowDtype):
         return pa.array(series)
     values = series.astype(object).to_numpy(copy=True)
@@ -85,6 +97,8 @@ def as_column(cells: Cells) -> Column:
     if isinstance(cells, Column):
         return cells
     cells = decoded(cells)
+    if pa.types.is_nested(cells.type):
+        return Column.of(cells.to_pylist())
     if cells.null_count:
         present = pc.is_valid(cells).to_numpy(zero_copy_only=False)
         return as_column(cells.drop_null()).spread(present, len(cells))
@@ -130,7 +144,8 @@ def _pandas_array(column: Column) -> Any:
     import pandas as pd
 
     if column.kind == "object":  # or pandas would turn some of them into its own types
-        return pd.Series(column.values, dtype=object)
+        times = set(map(type, column.present().values)) in ({pd.Timestamp}, {pd.Timedelta})
+        return pd.Series(column.tolist(), dtype=None if times else object)
     if column.missing is None:
         return column.values
     if column.kind == "text":
@@ -151,7 +166,9 @@ def to_arrow(column: Column) -> Any:
         wide = column.values.itemsize > 8
         return pa.array(column.values.astype(float) if wide else column.values, mask=column.missing)
     try:
-        array = pa.array(column.tolist())
+        first = column.present().values[:1].tolist()
+        to_the_nanosecond = any(hasattr(value, "as_unit") for value in first)  # pandas' times
+        array = pa.array(_pandas_array(column) if to_the_nanosecond else column.tolist())
     except (pa.ArrowException, TypeError, ValueError, OverflowError):
         return None
     # Arrow would make bytes of text among bytes, and floats of booleans among floats.

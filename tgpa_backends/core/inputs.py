@@ -51,9 +51,9 @@ def _checked_array(array: Any) -> Any:
     if array.ndim != 2:
         raise NotAGraphError(f"an array that stands for a graph is a matrix, not {array.shape}")
     numeric = array.dtype.kind in "biuf"
-    if not numeric or _may_list_edges(array):
+    if not numeric or may_list_edges(array):
         height, width = array.shape
-        listed = "array.T" if height == 2 and width != 2 else "array"
+        listed = "array.T" if height < width and height < 4 else "array"
         as_edges = f"from_frames(pandas.DataFrame({listed}), source=0, target=1)"
         as_matrix = "scipy.sparse.csr_array(array)" if numeric else "array.astype(float)"
         raise InputError(
@@ -65,13 +65,19 @@ def _checked_array(array: Any) -> Any:
     return array
 
 
-def _may_list_edges(array: Any) -> bool:
-    """Rows of two ids and perhaps a weight, or a row of sources over a row of targets."""
+def may_list_edges(array: Any) -> bool:
+    """Rows of two ids and perhaps a weight or a time, or those as columns."""
     height, width = array.shape
     if height == width:
         return False
-    candidates = [array[:, :2]] * (width in (2, 3)) + [array] * (height == 2)
-    return any(ids.size and ids.max() > 1 and (ids == np.rint(ids)).all() for ids in candidates)
+    if width in (2, 3) or (width == 4 and height > 4):
+        ids = array[:, :2]
+    elif height in (2, 3):
+        ids = array[:2]
+    else:
+        return False
+    numbered = ids.size and ids.max() > 1 and (ids == np.rint(ids)).all()
+    return bool(numbered and (min(array.shape) == 2 or np.mean(ids == 0) < 0.5))
 
 
 def _from_pairs(pairs: Collection[Any]) -> Edges:
@@ -91,9 +97,9 @@ def _from_pairs(pairs: Collection[Any]) -> Edges:
 def _from_frame(frame: Any) -> Edges:
     """An edge table or, if pandas labels its rows as it does its columns, an adjacency matrix."""
     labels = getattr(frame, "index", None)
-    if not (hasattr(labels, "equals") and len(frame) > 2 and frame.index.equals(frame.columns)):
+    if not (hasattr(labels, "equals") and frame.index.equals(frame.columns)):
         return graph_of(sheet_of(frame, "the table"))
     names = Column.of(frame.index.tolist())
-    if names.counts_up:  # pandas labels any square frame so, such as three weighted edges
+    if names.counts_up and len(names) < 4:  # pandas labels two pairs or three weighted edges so
         return graph_of(sheet_of(frame, "the table"))
-    return edges_of_matrix(_checked_array(frame.to_numpy()), names)
+    return edges_of_matrix(_checked_array(frame.to_numpy()), None if names.counts_up else names)

@@ -13,7 +13,7 @@ from tgpa_backends.core.edges import Edges, check_size
 from tgpa_backends.runtime.errors import InputError
 
 # Two entries differ only by rounding if they are within so many of the type's smallest steps of
-# each other, or if the gap is lost beside the largest entry.
+# each other, or if the gap is lost beside the median entry.
 _STEPS_OF_ROUNDING = 64
 
 
@@ -62,10 +62,14 @@ def symmetric_form(matrix: Any) -> Any:
         return matrix
     if mutual and np.array_equal(values, matrix.T.tocsr().data, equal_nan=True):
         return matrix
-    if values.dtype.kind != "f" or not np.isfinite(values).all():
+    if (
+        not np.isfinite(values).all()
+        or values.dtype.kind != "f"
+        or (values == np.rint(values)).all()
+    ):
         return None
     sizes, step = np.abs(values), np.finfo(values.dtype).eps
-    negligible = step * sizes.max()
+    negligible = step * np.median(sizes[:: len(sizes) // 10_000 + 1])
     if not mutual and sizes.min() > negligible:
         return None
     larger = abs(matrix).maximum(abs(matrix.T))

@@ -17,7 +17,7 @@ from tgpa_backends.core.registry import Backend, BackendChoice, backend_of, get_
 from tgpa_backends.runtime.arrays import Ints, Mask, Nodes
 from tgpa_backends.runtime.errors import InputError, warn_of_loss
 
-_SAME_ON_ANY_BACKEND = ("edges", "structure", "adjacency", "arcs", "_home", "_builder")
+_SAME_ON_ANY_BACKEND = ("edges", "structure", "adjacency", "arcs", "_home", "_builder", "_by_id")
 
 
 class Prepared:
@@ -51,6 +51,10 @@ class Prepared:
         elif not isinstance(self.graph, Edges):
             owns = self.named is not None and self.named.owns(self.graph)
             self.owner = self.named if owns else backend_of(self.graph)
+        # A piece of a table, or of a NetworkX graph, must lead back to the ids that its user knows.
+        self._by_id = (
+            self.owner.nodes_are_ids if self.owner else self.graph is not graph and not self._home
+        )
 
     @staticmethod
     def of(
@@ -136,12 +140,16 @@ class Prepared:
 
     @cached_property
     def native(self) -> Any:
-        """The whole graph in `backend`'s type."""
+        """The whole graph in `backend`'s type, to cut a piece from."""
         if self.backend is self.owner:
             return self.graph
         if self._builder and self.backend is self._home:
             return self._builder(self.edges)
-        return build(self.edges, self.backend)
+        by_id = self._by_id and Capability.NAMES in self.backend.capabilities
+        return build(
+            self.edges.named() if by_id and not self.backend.nodes_are_ids else self.edges,
+            self.backend,
+        )
 
     @cached_property
     def multigraph(self) -> Any:

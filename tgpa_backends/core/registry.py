@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import cache
@@ -110,7 +110,7 @@ def backend_of(graph: object) -> Backend:
         hint = "; load a file with read()"
     elif hasattr(graph, "collect"):
         hint = "; collect() a lazy table first"
-    elif isinstance(graph, Iterable) and not isinstance(graph, Mapping):
+    elif isinstance(graph, Iterable) and not isinstance(graph, dict):
         hint = "; if it yields pairs, pass list(pairs)"
     kind = f"{type(graph).__module__}.{type(graph).__qualname__}".removeprefix("builtins.")
     raise NotAGraphError(

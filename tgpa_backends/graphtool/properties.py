@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 import graph_tool as gt
 import numpy as np
 
-from tgpa_backends.core.columns import Column
+from tgpa_backends.core.columns import LARGEST_EXACT_FLOAT, Column
+from tgpa_backends.core.numbering import whole_if_possible
+from tgpa_backends.core.plain import is_utf8
 from tgpa_backends.runtime.arrays import objects
 from tgpa_backends.runtime.collector import collector_paused
 
@@ -25,6 +27,7 @@ class Hint(NamedTuple):
 
     container: type = list
     nan_is_missing: bool = False
+    whole: bool = False
 
 
 def hints_of(graph: gt.Graph) -> dict[tuple[str, str], Hint]:
@@ -38,8 +41,16 @@ def set_hints(graph: gt.Graph, hints: dict[tuple[str, str], Hint]) -> None:
         vars(graph)[_HINTS] = telling
 
 
-def value_type(column: Column, hashable: bool = False) -> tuple[str, Hint]:
-    """The type of map that holds the column. Tuples that must stay `hashable` are no vectors."""
+def value_type(column: Column, hashable: bool = False, weights: bool = False) -> tuple[str, Hint]:
+    """The type of map that holds the column.
+
+    Tuples that must stay `hashable` are no vectors, and algorithms need `weights` as numbers.
+    """
+    gapped = weights and column.kind == "int" and column.missing is not None
+    if gapped and np.abs(column.as_weights()).max() < LARGEST_EXACT_FLOAT:
+        return "double", Hint(nan_is_missing=True, whole=True)
+    if column.kind == "text" and not is_utf8(column):
+        return "object", Hint()
     if column.kind == "float":
         gaps = column.missing is not None
         if not (gaps and np.isnan(column.present().values).any()):
@@ -52,7 +63,7 @@ def value_type(column: Column, hashable: bool = False) -> tuple[str, Hint]:
 
 
 def _scalar_type(column: Column) -> str:
-    if not column.is_numeric:
+    if column.kind in ("bool", "text"):
         return "bool" if column.kind == "bool" else "string"
     types: dict[str, Any] = _INTEGER_TYPES if column.kind == "int" else _FLOAT_TYPES
     wide_enough = (name for name, dtype in types.items() if np.can_cast(column.values.dtype, dtype))
@@ -95,6 +106,9 @@ def column_of(values: Any, indices: Any, visits: Any, hint: Hint) -> Column:
         numbers = np.array(values.a[indices], bool if kind == "bool" else None)
         column = Column.of(numbers)
         gaps = hint.nan_is_missing and column.kind == "float"
+        if gaps and hint.whole:
+            present = ~np.isnan(numbers)
+            return whole_if_possible(column.take(present)).spread(present, len(column))
         return Column("float", numbers, np.isnan(numbers)) if gaps else column
     if not kind.startswith("vector"):
         cells = list(values)

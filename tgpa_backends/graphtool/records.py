@@ -40,7 +40,9 @@ class GraphToolRecords(Records[gt.Graph]):
         for owner, name, column in edges.attributes.columns():
             key_type = {"node": "v", "edge": "e", "graph": "g"}[owner]
             is_key = owner == "node" and name in (edges.name_key, NETWORKX_KEY)
-            kind, hints[key_type, name] = properties.value_type(column, hashable=is_key)
+            kind, hints[key_type, name] = properties.value_type(
+                column, is_key, (owner, name) == ("edge", edges.weight_key)
+            )
             if owner == "graph":
                 value = edges.graph_attributes[name]
                 graph.gp[name] = graph.new_gp("object" if value is None else kind, value)

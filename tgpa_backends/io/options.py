@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from tgpa_backends.io.formats import FORMATS
+from tgpa_backends.io.streams import Source
 from tgpa_backends.runtime.checks import one_of, whole_number
 from tgpa_backends.runtime.errors import InputError
 
+WHITESPACE = " "  # as a separator: any run of spaces and tabs
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -26,6 +28,10 @@ class ReadKeywords(TypedDict, total=False):
     weighted: bool | None
     header: bool | None
     named: bool | None
+    two_mode: bool | None
+    nodes: Source | None
+    node_column: str | int | None
+    part: str | int | None
     source_column: str | int | None
     target_column: str | int | None
     weight_column: str | int | None
@@ -45,6 +51,10 @@ class ReadOptions:
     weighted: bool | None = _switch("unweighted", "Require weights, or ignore them.")
     header: bool | None = _switch("no-header", "Whether the first row names the columns.")
     named: bool | None = _switch("numbered", "Take the ids as they are, or require integers.")
+    two_mode: bool | None = _switch("one-mode", "Whether sources and targets are different nodes.")
+    nodes: Source | None = _value("TABLE", "A table of the nodes and their attributes.")
+    node_column: str | int | None = _value("COLUMN", "The node table's column of ids.")
+    part: str | int | None = _value("NAME", "Which of FILE's graphs, sheets or matrices.")
     source_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
     target_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
     weight_column: str | int | None = _value("COLUMN", "A name, or a number from 1.")
@@ -55,14 +65,18 @@ class ReadOptions:
     encoding: str | None = _value("NAME", "Such as cp1252 or utf-16. Unset: UTF-8.")
 
     def __post_init__(self) -> None:
-        for name in ("directed", "weighted", "header", "named"):
+        for name in ("directed", "weighted", "header", "named", "two_mode"):
             one_of(name, getattr(self, name), (True, False, None))
+        if self.format is not None:
+            one_of("format", self.format, FORMATS)
         if self.decimal is not None:
             one_of("decimal", self.decimal, ".,")
         if self.skip_rows is not None:
             vars(self)["skip_rows"] = whole_number("skip_rows", self.skip_rows)
-        if (mark := self.delimiter) is not None and (len(mark) != 1 or mark in '"\r\n'):
-            raise InputError(f"separator must be one character, 'tab' or 'space', not {mark!r}")
+        if (mark := self.delimiter) is not None and (len(mark.encode()) != 1 or mark in '"\r\n'):
+            raise InputError(
+                f"separator must be one ASCII character, 'tab' or 'space', not {mark!r}"
+            )
         if self.weighted is False and self.weight_column is not None:
             raise InputError("a weight column was given for a graph to be read as unweighted")
 

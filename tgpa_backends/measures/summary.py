@@ -34,7 +34,8 @@ class Summary(Result):
 
     The `random_` fields are what G(n, p) of the same mean degree would give. If
     `distance_sources` is set, the distances are estimates and `diameter` is a lower bound.
-    `ignored_weights` names the edge attribute that holds weights, if one does.
+    `ignored_weights` names the edge attribute that holds weights, if one does. For a command,
+    `columns` says which of the file's were the "source", "target" and "weight".
     """
 
     nodes: int
@@ -62,6 +63,7 @@ class Summary(Result):
     distances_directed: bool
     directed: bool
     ignored_weights: str | None
+    columns: dict[str, str | None] | None
     arrows: Arrows | None
     backend: str
     distance_backend: str
@@ -112,10 +114,24 @@ class Summary(Result):
             aside.append(f"the weights in {self.ignored_weights!r}")
         return aside
 
+    @property
+    def columns_note(self) -> str:
+        """In words, which columns of the file were the ends and the weight."""
+        source, target, weight = map((self.columns or {}).get, ("source", "target", "weight"))
+        ends = (
+            f"The ends are {source!r} and {target!r}"
+            if source
+            else "The file's format gives the ends"
+        )
+        return f"{ends}, and " + (
+            f"the weight is {weight!r}." if weight else "no column is the weight."
+        )
+
     def _notes(self) -> list[str]:
         hops = "along the arrows " if self.distances_directed else ""
         by = "the shared kernel" if self.distance_backend == "scipy" else self.distance_backend
         return [
+            *([self.columns_note] if self.columns else []),
             *([f"Set aside: {', '.join(self.set_aside)}."] if self.set_aside else []),
             f"Counted by {self.backend}; distances {hops}by {by}; order 3 by the shared kernel.",
         ]
@@ -170,6 +186,7 @@ def describe(
             distances_directed=hops.directed,
             directed=prepared.directed,
             ignored_weights=prepared.weighted.weight_key,
+            columns=prepared.structure.origin,
             arrows=_arrows(prepared) if prepared.directed else None,
             backend=prepared.backend.name,
             distance_backend=hops.backend,

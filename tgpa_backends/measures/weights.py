@@ -1,9 +1,11 @@
 """The measures that use weights."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
+from tgpa_backends.core.columns import among
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.protocol.metrics import MODES, Mode
@@ -37,7 +39,7 @@ def strength(graph: object, *, mode: Mode = "all", loops: bool = False) -> Float
     [0.5, 2.5, 2.0]
     """
     one_of("mode", mode, MODES)
-    edges = Prepared.of(graph).weighted
+    edges = _weighted(Prepared.of(graph))
     if edges.loops and not loops:
         edges = _without_loops(edges)
     outward, inward = (np.bincount(end, edges.weights, edges.n) for end in edges.ends.T)
@@ -49,12 +51,20 @@ def weight_matrix(prepared: Prepared) -> Any:
     """The symmetric matrix of the total weight between each two nodes, without loops."""
     from scipy import sparse
 
-    edges = _without_loops(prepared.weighted)
+    edges = _without_loops(_weighted(prepared))
     weights = np.ones(len(edges)) if edges.weights is None else edges.weights
     if not np.isfinite(weights).all():
         raise InputError(f"the edge attribute {edges.weight_key!r} holds NaN or infinity")
     one_way = sparse.csr_array((weights, tuple(edges.ends.T)), shape=(edges.n, edges.n))
     return one_way + one_way.T
+
+
+def _weighted(prepared: Prepared) -> Edges:
+    edges = prepared.weighted
+    if edges.weight_key is None and (unusable := among(edges.edge_attributes, ["weight"])):
+        message = f"the edge attribute {unusable[0]!r} is not all numbers, so every edge weighs 1"
+        warnings.warn(message, stacklevel=3)
+    return edges
 
 
 def _without_loops(edges: Edges) -> Edges:

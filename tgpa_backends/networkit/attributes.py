@@ -5,7 +5,6 @@ A graph takes no Python attributes and no weak references, so its catalogue is a
 
 from __future__ import annotations
 
-import json
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ import networkit as nk
 import numpy as np
 
 from tgpa_backends.core.columns import NAME_KEYS, Column, Columns
+from tgpa_backends.core.plain import from_json, to_json
 from tgpa_backends.core.protocol.records import Declared
 from tgpa_backends.networkit import encoding
 from tgpa_backends.networkit.encoding import STORAGE, STORAGE_OF_TYPE
@@ -22,6 +22,7 @@ from tgpa_backends.runtime.arrays import Ints
 from tgpa_backends.runtime.errors import InputError
 
 CATALOGUE = "tgpa:catalogue"
+_SPARE_IDS = 1000
 
 Getter = Callable[[str, type], Any]
 
@@ -43,7 +44,7 @@ class Catalogue:
         """What we stored on `graph`, names that its user did, and what the user has `declared`."""
         stored = find(graph.getNodeAttribute, CATALOGUE, str)
         entry = None if stored is None else next(iter(stored), None)
-        catalogue = Catalogue() if entry is None else Catalogue(**encoding.from_json(entry[1]))
+        catalogue = Catalogue() if entry is None else Catalogue(**from_json(entry[1]))
         for name in NAME_KEYS:
             for storage in "text", "int":
                 if find(graph.getNodeAttribute, name, STORAGE[storage]) is not None:
@@ -59,7 +60,8 @@ class Catalogue:
         ):
             if kind in STORAGE_OF_TYPE and find(getter, name, kind) is not None:
                 listed.setdefault(name, STORAGE_OF_TYPE[kind])
-        if name not in self.nodes and name not in self.edges and name != self.weight[0]:
+        is_weight = graph.isWeighted() and name == self.weight[0]
+        if name not in self.nodes and name not in self.edges and not is_weight:
             raise InputError(
                 f"the graph has no node or edge attribute {name!r} of type {kind!r}; NetworKit's "
                 "types are int, float and str"
@@ -68,9 +70,15 @@ class Catalogue:
     def save(self, graph: nk.Graph) -> None:
         """Unless `of` would find as much without it."""
         if self != Catalogue.of(graph):
-            stored = graph.attachNodeAttribute(CATALOGUE, str)
-            # Removing a node removes its attributes, so a copy stands past the last node.
-            stored[0] = stored[graph.upperNodeIdBound()] = json.dumps(encoding.to_plain(vars(self)))
+            graph.attachNodeAttribute(CATALOGUE, str)[0] = to_json(vars(self))
+            keep_spare_catalogue(graph)
+
+
+def keep_spare_catalogue(graph: nk.Graph) -> None:
+    """Removing a node removes its attributes, so a copy stands well past the last node."""
+    stored = find(graph.getNodeAttribute, CATALOGUE, str)
+    if stored is not None and (entry := next(iter(stored), None)):
+        stored[graph.upperNodeIdBound() + _SPARE_IDS] = entry[1]
 
 
 def find(getter: Getter, name: str, kind: type) -> Any:

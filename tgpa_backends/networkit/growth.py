@@ -10,7 +10,7 @@ from tgpa_backends.core.columns import (
     name_key,
 )
 from tgpa_backends.core.protocol.growth import Growth
-from tgpa_backends.networkit.attributes import Catalogue, write
+from tgpa_backends.networkit.attributes import Catalogue, keep_spare_catalogue, write
 from tgpa_backends.networkit.encoding import STORAGE
 from tgpa_backends.networkit.ids import has_holes, node_ids
 from tgpa_backends.networkit.records import NetworKitRecords
@@ -22,6 +22,7 @@ class NetworKitGrowth(NetworKitRecords, Growth[nk.Graph]):
         first = graph.upperNodeIdBound()
         if count:
             graph.addNodes(count)  # addEdges must never be left to add them: it deletes others
+            keep_spare_catalogue(graph)
         if names is not None:
             listed = Catalogue.of(graph).nodes
             if key := name_key(listed):

@@ -18,8 +18,10 @@ from tgpa_backends.core.columns import (
     among,
     spoken,
 )
+from tgpa_backends.core.edge_tables import beside
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.numbering import whole_if_possible
+from tgpa_backends.core.plain import all_plain
 from tgpa_backends.core.protocol.records import Capability, Declared, Records
 from tgpa_backends.networkit import encoding, export
 from tgpa_backends.networkit.attributes import Catalogue, attach, read
@@ -51,7 +53,7 @@ class NetworKitRecords(Records[nk.Graph]):
         catalogue.nodes = attach(graph.attachNodeAttribute, edges.node_attributes)
         catalogue.edges = attach(graph.attachEdgeAttribute, of_edges)
         own = edges.graph_attributes.items()
-        catalogue.graph = {name: value for name, value in own if encoding.is_plain(value)}
+        catalogue.graph = {name: value for name, value in own if all_plain(Column.of([value]))}
         catalogue.save(graph)
         return graph
 
@@ -73,6 +75,7 @@ class NetworKitRecords(Records[nk.Graph]):
             for listed in (catalogue.nodes, catalogue.edges, catalogue.graph)
         )
         weighted = graph.isWeighted() and bool(among(WEIGHT_KEYS, only))
+        of_nodes = read(graph.getNodeAttribute, on_nodes, node_ids(graph)) if on_nodes else {}
         of_edges: Columns = {}
         if on_edges and graph.hasEdgeIds():
             edge_ids, weights = export.ids_and_weights(graph)
@@ -80,8 +83,11 @@ class NetworKitRecords(Records[nk.Graph]):
         elif weighted:
             weights = export.weights_of(graph)
         if weighted:
+            name = catalogue.weight[0]
+            if name in of_edges and name in (declared or ()):
+                own_weights = {name: Column("float", weights)}  # the user's attribute goes beside
+                return Attributes(of_nodes, beside(own_weights, of_edges), own)
             of_edges = _with_weights(of_edges, weights, *catalogue.weight)
-        of_nodes = read(graph.getNodeAttribute, on_nodes, node_ids(graph)) if on_nodes else {}
         return Attributes(of_nodes, of_edges, own)
 
 
@@ -90,7 +96,7 @@ def _floats_hold(weights: Column) -> bool:
     exact = (
         weights.kind == "float" or np.abs(weights.as_weights()).max(initial=0) < LARGEST_EXACT_FLOAT
     )
-    return bool(exact) and weights.missing is None
+    return bool(exact) and weights.missing is None and weights.kind != "object"
 
 
 def _with_weights(columns: Columns, weights: Floats, name: str, kind: str) -> Columns:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Collection
 from functools import partial
-from itertools import chain
-from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -16,14 +15,15 @@ from tgpa_backends.core.columns import (
     Column,
     Columns,
     among,
+    columns_of,
+    with_text_keys,
 )
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.keys import NETWORKX_KEY, join_keys, split_keys
 from tgpa_backends.core.numbering import exactly
 from tgpa_backends.core.protocol.records import Capability, Declared, Records
-from tgpa_backends.networkx.rows import Data, Graph, Rows, fill
+from tgpa_backends.networkx.rows import Data, Graph, Rows, empty_like, fill
 from tgpa_backends.runtime.collector import collector_paused
-from tgpa_backends.runtime.errors import InputError
 
 EDGE_KEY = "_nx_multiedge_key"  # as igraph calls it
 
@@ -33,6 +33,7 @@ class NetworkXRecords(Records[Graph]):
     version = nx.__version__
     capabilities = Capability.ALL | Capability.ATTRIBUTES
     bytes_per_edge = 700
+    nodes_are_ids = True
 
     def owns(self, graph: object) -> bool:
         return isinstance(graph, nx.Graph)
@@ -52,7 +53,9 @@ class NetworkXRecords(Records[Graph]):
         return _build(nx.MultiDiGraph if edges.directed else nx.MultiGraph, edges)
 
     def builder(self, graph: Graph) -> Callable[[Edges], Graph]:
-        return partial(_build, type(graph))
+        return partial(
+            _build, partial(empty_like, graph.__class__, graph.is_directed(), graph.is_multigraph())
+        )
 
     def to_edges(self, graph: Graph, labelled: bool = True) -> Edges:
         with collector_paused():
@@ -69,40 +72,21 @@ class NetworkXRecords(Records[Graph]):
 
 
 def _attributes(rows: Rows, only: Collection[str] | None) -> Attributes:
-    of_nodes = _columns([data for _, data in rows.graph.nodes(data=True)], only)
+    of_nodes = columns_of([data for _, data in rows.graph.nodes(data=True)], only)
     if among(NAME_KEYS, only):
         of_nodes = join_keys(rows.keys, of_nodes, NETWORKX_KEY)
-    of_edges = _columns(rows.edge_data, only)
+    of_edges = columns_of(rows.edge_data, only)
     if only is None and (keys := rows.edge_keys):
         of_edges[EDGE_KEY] = exactly(keys)
-    own = {name: rows.graph.graph[key] for name, key in _as_text(rows.graph.graph).items()}
+    own = with_text_keys(rows.graph.graph)
     return Attributes(of_nodes, of_edges, own)
-
-
-def _columns(rows: list[Data], only: Collection[str] | None) -> Columns:
-    # Each pass over millions of dicts costs their cache misses, and most have the first one's keys.
-    values = {key: [row.get(key) for row in rows] for key in (rows[0] if rows and not only else ())}
-    columns = {key: Column.of(cells) for key, cells in values.items()}
-    if sum(map(len, rows)) > sum(len(column.present()) for column in columns.values()):
-        for key in among(dict.fromkeys(chain.from_iterable(rows)), only):
-            if key not in columns:
-                columns[key] = Column.of([row.get(key) for row in rows])
-    return {name: columns[key] for name, key in _as_text(columns).items()}
-
-
-def _as_text(keys: Collection[Any]) -> dict[str, Any]:
-    """NetworkX lets anything name an attribute, and the other libraries only text."""
-    names = {str(key): key for key in keys}
-    if len(names) < len(keys):
-        raise InputError(f"two attributes have one name as text, among {list(keys)!r:.200}")
-    return names
 
 
 def _build(kind: Callable[[], Graph], edges: Edges) -> Graph:
     of_nodes, of_edges = dict(edges.node_attributes), dict(edges.edge_attributes)
-    keys: Column | None
-    if NETWORKX_KEY in of_nodes and of_nodes[NETWORKX_KEY].identifies:
-        keys = of_nodes.pop(NETWORKX_KEY)
+    keys = _own_nodes(of_nodes[NETWORKX_KEY]) if NETWORKX_KEY in of_nodes else None
+    if keys is not None:
+        del of_nodes[NETWORKX_KEY]
     else:
         keys, of_nodes = split_keys(of_nodes)
     edge_keys = of_edges.pop(EDGE_KEY, None)
@@ -118,6 +102,15 @@ def _build(kind: Callable[[], Graph], edges: Edges) -> Graph:
             None if edge_keys is None else edge_keys.tolist(),
         )
     return graph
+
+
+def _own_nodes(stored: Column) -> Column | None:
+    """What the nodes were in NetworkX. Those added since get unused numbers."""
+    if not stored.present().identifies:
+        return None
+    taken = set(stored.tolist())
+    unused = (number for number in itertools.count(len(stored.present())) if number not in taken)
+    return exactly([next(unused) if node is None else node for node in stored])
 
 
 def _dicts(columns: Columns, count: int) -> list[Data]:

@@ -94,6 +94,14 @@ def positions(graph: Graph) -> dict[Any, int]:
     return dict(zip(graph, range(len(graph)), strict=True))
 
 
+def empty_like(kind: Any, directed: bool, multigraph: bool) -> Graph:
+    """An empty graph of that class or, if its constructor needs arguments, of its base class."""
+    try:
+        return kind()
+    except TypeError:
+        return getattr(nx, "Multi" * multigraph + "Di" * directed + "Graph")()
+
+
 def fill(
     graph: Any,
     nodes: list[Any],

@@ -9,7 +9,7 @@ from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.protocol.records import Declared
 from tgpa_backends.core.protocol.sampling import Sampling
 from tgpa_backends.networkx.records import NetworkXRecords
-from tgpa_backends.networkx.rows import Graph, Rows, fill, positions
+from tgpa_backends.networkx.rows import Graph, Rows, empty_like, fill, positions
 from tgpa_backends.runtime.arrays import Mask, Nodes
 from tgpa_backends.runtime.collector import collector_paused
 
@@ -27,7 +27,8 @@ class NetworkXSampling(NetworkXRecords, Sampling[Graph]):
     ) -> Graph:
         """The nodes stay what they were. ``graph.subgraph`` would not keep their order."""
         with collector_paused():
-            rows, part = Rows(graph), type(graph)()
+            rows = Rows(graph)
+            part = empty_like(type(graph), graph.is_directed(), graph.is_multigraph())
             whole = Edges(len(graph), rows.ends)
             keep = whole.inside(nodes) if keep is None else keep
             chosen, kept = [rows.nodes[position] for position in nodes.tolist()], keep.tolist()

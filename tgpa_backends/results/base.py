@@ -45,7 +45,7 @@ def json_data(value: object) -> Any:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(json_data(value), indent=2, allow_nan=False)
+    return json.dumps(json_data(value), indent=2, allow_nan=False, default=str)
 
 
 def frame_of(rows: Any, index: str | None = None) -> pd.DataFrame:

@@ -10,9 +10,9 @@ import numpy as np
 
 from tgpa_backends import kernels
 from tgpa_backends.core.adjacency import Adjacency
-from tgpa_backends.core.columns import Column
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.passage import through
+from tgpa_backends.core.plain import is_plain
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.protocol.growth import ENGINES, Engine
 from tgpa_backends.core.protocol.records import Declared, G
@@ -67,12 +67,7 @@ class Selection(Result):
     def edges(self) -> Edges:
         """The sample as a record for a file. Nodes without names get their old ids as names."""
         parent = self._unchanged_parent(None)
-        whole = parent.edges
-        if whole.names is None:
-            named = {"name": Column.of(np.arange(whole.n) if whole.ids is None else whole.ids)}
-            whole = whole.with_attributes(
-                whole.attributes._replace(nodes=named | whole.node_attributes)
-            )
+        whole = parent.edges.named()
         if parent.named:
             return through(whole, parent.named, self.positions, self._pairs)
         return whole.cut(
@@ -92,7 +87,9 @@ class Selection(Result):
         return now
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"ids": self.ids.tolist()}
+        return super().to_dict() | {
+            "ids": [id if is_plain(id) else str(id) for id in self.ids.tolist()]
+        }
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each node of the sample: its `position` and `id` in the original."""

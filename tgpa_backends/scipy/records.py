@@ -48,7 +48,11 @@ class SciPyRecords(Records[Any]):
         if edges.weights is None:
             matrix.data[:] = 1
         if not matrix.data.all():
-            raise BackendError("a matrix cannot hold an edge of weight 0; use another backend")
+            raise BackendError(
+                f"a matrix cannot hold an edge of weight 0, which the attribute "
+                f"{edges.weight_key!r} "
+                "gives one; use another backend, or remove the attribute"
+            )
         return matrix if edges.directed else matrix + sparse.triu(matrix, 1, format="csr").T
 
     def builder(self, graph: Any) -> Callable[[Edges], Any]:

@@ -22,8 +22,8 @@ def convert(
 ) -> None:
     """Rewrite a graph file in another format.
 
-    Names, weights and direction come along; other attributes do not. The file is the same on every
-    backend.
+    Every attribute comes along that the new format has a place for, and any other is named. The
+    file is the same on every backend.
     """
     io.check_writable(output, to)
     library, graph = named_backend(backend), source.read()

@@ -98,7 +98,7 @@ def _numbers(text: str) -> Any:
     try:
         return [int(word) for word in text.split(",")]
     except ValueError:
-        return io.read_values(text)
+        return io.read_values(text)[0]
 
 
 generate = Typer(help="Draw a graph from a model.", no_args_is_help=True)

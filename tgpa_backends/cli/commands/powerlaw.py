@@ -1,5 +1,6 @@
 """``tgpa powerlaw``: test a graph, or a column of numbers, for a power law."""
 
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -29,6 +30,10 @@ def powerlaw(
     values: Annotated[bool, Option("--values", help="FILE holds numbers, not a graph.")] = False,
     column: Annotated[
         str | None, Option(metavar="NAME", help="With --values: its name, or number from 1.")
+    ] = None,
+    counts: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The column that says how often each value occurs, or 'none'."),
     ] = None,
     discrete: Annotated[
         bool | None,
@@ -66,6 +71,7 @@ def powerlaw(
     as_json: Json = False,
 ) -> None:
     """Test degrees and spectrum, or a column of numbers, for a power law."""
+    values = values or counts not in (None, "none")
     if values and (multigraph or no_spectrum or top or positive):
         raise InputError(
             "--multigraph, --no-spectrum, --top and --positive do not go with --values"
@@ -81,11 +87,11 @@ def powerlaw(
     how: dict[str, Any] = {"replicates": replicates, "stop_early": stop_early, "rng": seed}
     result: Result
     if values:
-        result = _test_values(source, column, discrete, xmin=xmin, **how)
+        result = _test_values(source, column, counts, discrete, xmin=xmin, **how)
         tests = {"values": result}
     else:
         how |= {"simple": not multigraph, "spectrum": not no_spectrum, "positive": positive}
-        result = tg.scale_free(source.read(), k=top, backend=backend, **how)
+        result = tg.scale_free(_graph(source, counts), k=top, backend=backend, **how)
         tests = result.tests
 
     extras = {name: _extras(test, interval, seed) for name, test in tests.items()}
@@ -101,10 +107,34 @@ def powerlaw(
         tail_plots.save_power_laws(panels, plot, title=source.path.name)
 
 
+def _graph(source: Source, counts: str | None) -> "tg.Edges":
+    """The file's graph, unless its two columns may as well be values and their counts."""
+    from tgpa_backends.io.tables.values import may_be_counts
+
+    graph = source.read()
+    two_columns = "source" in (graph.origin or ()) and not graph.edge_attributes
+    if counts is not None or not two_columns or len(graph) > graph.n:
+        return graph
+    labels = graph.named().node_attributes["name"]
+    numeric = all(re.fullmatch(r"\d+(\.\d*)?", str(label)) for label in labels)
+    if numeric and may_be_counts(*labels.values.astype(float)[graph.ends.T]):
+        raise InputError(
+            f"{source.path} may list each value and how often it occurs; pass --counts 2, "
+            "or --counts none if it is a graph"
+        )
+    return graph
+
+
 def _test_values(
-    source: Source, column: str | None, discrete: bool | None, **how: Any
+    source: Source, column: str | None, counts: str | None, discrete: bool | None, **how: Any
 ) -> "tg.PowerLawTest":
-    numbers = io.read_values(source.path, column=column, **asdict(source.options))
+    numbers, times = io.read_values(
+        source.path, column=column, counts=counts, **asdict(source.options)
+    )
+    if times is not None:
+        if (times < 0).any() or (times % 1).any() or times.sum() > 1e9:
+            raise InputError("the counts must be whole numbers from 0, and at most 10^9 in all")
+        numbers = numbers.repeat(times.astype(int))
     if discrete is None:
         discrete = bool((numbers == numbers.round()).all())
         if discrete:

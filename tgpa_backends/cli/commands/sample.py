@@ -36,8 +36,7 @@ def sample(
 ) -> None:
     """Sample a network.
 
-    Nodes keep the names or ids that they have in the file, and edges their weights and direction.
-    Other attributes are not read; sample() in Python keeps them.
+    Nodes keep the names or ids that they have in the file, and every attribute comes along.
     """
     io.check_writable(output, to)
     library, seed, whole = named_backend(backend), settle_seed(seed), source.read()

@@ -40,6 +40,7 @@ class Records(Protocol[G]):
     version: str
     capabilities: Capability
     bytes_per_edge: int = 128  # at the peak of building a graph, to refuse one that cannot fit
+    nodes_are_ids: bool = False  # whether users know a node by an id that a cut leaves as it is
 
     @abstractmethod
     def owns(self, graph: object) -> bool: ...

@@ -1,0 +1,147 @@
+"""From a file to a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Unpack, overload
+
+from tgpa_backends.core.edge_tables import SIDE
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.prepared import build
+from tgpa_backends.core.protocol.records import G
+from tgpa_backends.core.registry import BackendChoice, get_backend
+from tgpa_backends.io import naming, node_table, streams
+from tgpa_backends.io.formats import FORMATS, format_of
+from tgpa_backends.io.options import ReadKeywords, ReadOptions
+from tgpa_backends.io.streams import Document, Source
+from tgpa_backends.io.tables import values
+from tgpa_backends.io.tables.parsing import read_grid
+from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.checks import one_of
+from tgpa_backends.runtime.collector import collector_paused
+from tgpa_backends.runtime.errors import FileFormatError, LimitError
+
+if TYPE_CHECKING:
+    from tgpa_backends.core import graph_types as types
+    from tgpa_backends.core.protocol import GraphBackend
+
+
+class _FileLimitError(FileFormatError, LimitError):
+    """A file claims a size past our limits, which may as well be damage."""
+
+
+@overload
+def read(
+    path: Source, *, backend: types.IGraphName, **options: Unpack[ReadKeywords]
+) -> types.IGraph: ...
+@overload
+def read(
+    path: Source, *, backend: types.NetworKitName, **options: Unpack[ReadKeywords]
+) -> types.NetworKit: ...
+@overload
+def read(
+    path: Source, *, backend: types.GraphToolName, **options: Unpack[ReadKeywords]
+) -> types.GraphTool: ...
+@overload
+def read(
+    path: Source, *, backend: types.NetworkXName, **options: Unpack[ReadKeywords]
+) -> types.NetworkX: ...
+@overload
+def read(
+    path: Source, *, backend: types.SciPyName, **options: Unpack[ReadKeywords]
+) -> types.SciPy: ...
+@overload
+def read(path: Source, *, backend: GraphBackend[G], **options: Unpack[ReadKeywords]) -> G: ...
+@overload
+def read(
+    path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadKeywords]
+) -> Any: ...
+def read(path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadKeywords]) -> Any:
+    """Read a file as a graph of a backend's own type, with its loops, repeats and attributes.
+
+    Parameters
+    ----------
+    path : str, path or open file
+        The format follows from the content and the suffix. ``"-"`` is standard input.
+    backend : str or GraphBackend, optional
+        Whose graph to build. Unset: the default backend.
+    **options
+        What the file leaves open: `format`, `directed`, `weighted`, `two_mode`, `nodes` (a node
+        table), `node_column`, `part`, `source_column`, `target_column`, `weight_column`, `header`,
+        `named`, `separator`, `decimal`, `comments`, `skip_rows` and `encoding`. See
+        ``docs/files.md``.
+
+    Returns
+    -------
+    graph
+        Names are the node attribute ``name``, and weights the edge attribute ``weight``.
+
+    Raises
+    ------
+    FileFormatError
+        If the file is broken, with the cause and the line; or ambiguous, with the option to pass.
+
+    Examples
+    --------
+    >>> import io
+    >>> g = read(io.StringIO("caller,callee,minutes\\nAnn,Bo,12\\nBo,Cy,5\\n"), directed=True)
+    >>> g.vs["name"], g.es["minutes"]
+    (['Ann', 'Bo', 'Cy'], [12, 5])
+    """
+    target = get_backend(backend)
+    return build(read_edges(path, **options), target)
+
+
+def read_edges(path: Source, **options: Any) -> Edges:
+    """`read`, without building a library's graph."""
+    chosen = _options(options)
+    with _opened(path, chosen) as document, collector_paused():
+        graph = naming.weighed(format_of(document, chosen.format).read(document, chosen), chosen)
+        if chosen.two_mode and SIDE not in graph.node_attributes:
+            raise FileFormatError(
+                "this file declares its nodes, so it has no two sides to keep apart"
+            )
+    table = chosen.nodes or (
+        node_table.belonging_to(document) if chosen.nodes is None and document.is_file else None
+    )
+    if table is not None:
+        with _opened(table, chosen) as nodes:
+            graph = node_table.attach(graph, node_table.load(nodes, chosen), chosen)
+    return graph if chosen.directed is None else graph.with_direction(chosen.directed)
+
+
+def read_values(
+    path: Source,
+    *,
+    column: str | int | None = None,
+    counts: str | int | None = None,
+    **options: Any,
+) -> tuple[Floats, Floats | None]:
+    """A column of numbers and, if one is named, the column that counts how often each occurs."""
+    chosen = _options(options)
+    with _opened(path, chosen) as document:
+        if format_of(document, chosen.format) in (FORMATS["parquet"], FORMATS["excel"]):
+            grid = node_table.load(document, chosen, headed=False)
+        else:
+            grid = read_grid(document, chosen)
+        return values.read(grid, column, counts, chosen.decimal)
+
+
+def _options(given: dict[str, Any]) -> ReadOptions:
+    for name in given:
+        one_of("a reading option", name, [field.name for field in fields(ReadOptions)])
+    return ReadOptions(**given)
+
+
+@contextmanager
+def _opened(source: Source | Document, options: ReadOptions) -> Iterator[Document]:
+    """Yield the file's content, and put the file's name on what is found wrong with it."""
+    path = source.path if isinstance(source, Document) else streams.name_of(source)
+    try:
+        yield source if isinstance(source, Document) else streams.load(source, options.encoding)
+    except (FileFormatError, LimitError) as error:
+        name = "standard input" if path == streams.STANDARD_STREAM else path
+        kind = _FileLimitError if isinstance(error, LimitError) else FileFormatError
+        raise kind(f"{name}: {error}") from None
