@@ -64,15 +64,23 @@ def with_source(command: Callable[..., None]) -> Callable[..., None]:
             raise InputError("options for reading a file were given, but no FILE")
         inputs = [Path(each) for each in (source, options.nodes) if isinstance(each, str | Path)]
         for output in arguments.values():
-            for given in inputs if isinstance(output, Path) and output.exists() else ():
-                if given.is_file() and output.samefile(given):
-                    raise InputError(f"the output would replace {given}, which is the input")
+            if isinstance(output, Path) and output.exists():
+                _refuse_to_replace(inputs, output)
         command(source=None if source is None else Source(source, options), **arguments)
 
     own = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
     return with_parameters(
         run, [*own, *(_parameter(option, "n" in parameters) for option in _OPTIONS)]
     )
+
+
+def _refuse_to_replace(inputs: list[Path], output: Path) -> None:
+    from tgpa_backends.io import node_table
+
+    tables = [node_table.beside(given) for given in inputs if given.is_file()]
+    for given in [*inputs, *filter(node_table.is_ours, tables)]:
+        if given.is_file() and output.samefile(given):
+            raise InputError(f"the output would replace {given}, which is the input")
 
 
 def _key(option: Field[Any]) -> str:

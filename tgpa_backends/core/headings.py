@@ -46,11 +46,14 @@ def end_columns(headings: Sequence[str]) -> tuple[int, int] | None:
     pairs += [
         (min(pair), max(pair)) for pair in product(_places(stems, "head"), _places(stems, "tail"))
     ]
-    numbered = [_numbered(heading) for heading in headings]
+    numbered, doubtful = [_numbered(heading) for heading in headings], []
     for first, (stem, place) in enumerate(numbered):
+        # After two other columns, score1 and score2 are likelier to be attributes.
         if place == 1 and (stem, 2) in numbered and (stem, 3) not in numbered:
+            if headings[first] not in named[:2] and not _FILLER.fullmatch(stem.casefold()):
+                doubtful.append(first)
             pairs.append((first, numbered.index((stem, 2))))
-    return (pairs[0][0], pairs[0][1]) if len(pairs) == 1 else None
+    return (pairs[0][0], pairs[0][1]) if len(pairs) == 1 and not doubtful else None
 
 
 def _places(stems: list[str], word: str) -> list[int]:

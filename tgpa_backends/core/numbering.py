@@ -29,6 +29,8 @@ def number(columns: Sequence[Cells]) -> Numbering:
     arrays = [decoded(cells) for cells in columns if not isinstance(cells, Column)]
     if len(arrays) == len(columns) and all(map(is_text, arrays)):
         return _number_text(arrays)
+    if len(arrays) == len(columns) and all(str(cells.type) == "int64" for cells in arrays):
+        return number_integers([np.asarray(cells) for cells in arrays])  # without a second copy
     plain = [whole_if_possible(as_column(cells)) for cells in columns]
     if all(column.kind == "int" for column in plain):
         return number_integers([column.values for column in plain])

@@ -1,10 +1,8 @@
 """What SNAP, KONECT, NetworkX and our own comments add to a plain table of edges."""
 
-from __future__ import annotations
-
 import ast
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,25 +21,15 @@ from tgpa_backends.runtime.errors import FileFormatError
 _DIRECTED = re.compile(r"(?i)[#%]\s*(?:directed|asym)\b(?!\W*(?:false|no|0)\b)")
 
 
-@dataclass(frozen=True)
 class Dialect:
-    """`konect` has the two words that open such a file, as in ``% bip unweighted``."""
+    """What a table's comments say. `konect` has the words that open such a file: "% bip ..."."""
 
-    notes: Notes
-    directed: bool
-    konect: tuple[str, ...]
-
-    @staticmethod
-    def of(comments: list[str]) -> Dialect:
-        notes = Notes.parse(comments)
-        konect = re.match(r"%\s*(a?sym|bip)\s+(\w+)", "".join(comments[:1]))
-        directed = notes.directed or any(map(_DIRECTED.match, comments[:5]))
-        return Dialect(notes, directed, konect.groups() if konect else ())
-
-    @property
-    def declared(self) -> bool:
-        """Whether the file has said that its columns are the ends and then any weight."""
-        return bool(self.konect) or self.notes != Notes()
+    def __init__(self, comments: list[str]) -> None:
+        opening = re.match(r"%\s*(a?sym|bip)\s+(\w+)", "".join(comments[:1]))
+        self.notes, self.konect = Notes.parse(comments), opening.groups() if opening else ()
+        self.directed = self.notes.directed or any(map(_DIRECTED.match, comments[:5]))
+        # Whether the file has said that its columns are the ends and then any weight.
+        self.declared = bool(self.konect) or self.notes != Notes()
 
     def edgeless(self) -> Edges:
         if self.notes == Notes():

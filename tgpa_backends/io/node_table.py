@@ -78,9 +78,15 @@ def attach(graph: Edges, grid: Grid, options: ReadOptions) -> Edges:
         raise grid.unclear(
             f"{error}".partition("; name the key")[0] + "; give the --node-column"
         ) from None
-    columns = {title: cells.column_of(grid, c, options.decimal) for c, title in enumerate(titles)}
+    if options.node_column is None and not grid.stamped and (cells.is_number(key) or key in wanted):
+        raise grid.unclear("the node table seems to start with a node; give it a row of headings")
+    columns = {
+        title: cells.column_of(grid, column, options.decimal)
+        for column, title in enumerate(titles)
+        if grid.header[column] or title == key  # not the row numbers of pandas or R
+    }
     typed_key, columns[key] = columns[key], spelt[key]
-    if name_key(columns) and known.get("name") is not None and own is not known.get("id"):
+    if known.get("name") is not None and own is not known.get("id"):
         del known["name"]  # they were ids, which the key column keeps
     ends, keys, of_nodes = nodes_of(Numbering(wanted, graph.ends), known, Sheet(columns), key)
     if key in of_nodes and key != name_key(of_nodes) and len(keys) == len(typed_key):
@@ -148,6 +154,10 @@ def belonging_to(document: Document) -> Document | None:
     message += "; to use it, give it as --nodes"
     warnings.warn(message, DataLossWarning, stacklevel=5)
     return None
+
+
+def is_ours(path: Path) -> bool:
+    return _stamped(path) is not None
 
 
 def is_replaceable(path: Path) -> bool:

@@ -95,9 +95,9 @@ _FOREIGN = {".dot", ".gdf", ".gv", ".lgl", ".dl", ".gpickle", ".pickle", ".pickl
 
 def format_of(document: Document, name: str | None = None) -> Format:
     """The one of that name; else by how the file starts, else by its suffix, else an edge list."""
-    if name is not None:
-        return FORMATS[name]
     start, suffix = document.data[: 2**16], format_suffix(document.path)
+    if name is not None and not (name == "matrix" and suffix in FORMATS["excel"].suffixes):
+        return FORMATS[name]
     if suffix in _FOREIGN:
         raise FileFormatError(f"{suffix} files are not read; export one of {', '.join(WRITABLE)}")
     if suffix in (".tar", ".tgz", ".7z"):

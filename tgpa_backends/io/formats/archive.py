@@ -25,7 +25,7 @@ def read(document: Document, options: ReadOptions) -> Edges:
         return FORMATS["excel"].read(document, options)
     if all(name.endswith(".npy") for name in members) and members:
         return FORMATS["npz"].read(document, options)
-    own = members.pop(_GRAPH_PROPERTIES, None)
+    own = members.pop(next((n for n in members if Path(n).name == _GRAPH_PROPERTIES), ""), None)
     tables = [name for name in members if node_table.is_named_for_nodes(Path(name).stem)]
     nodes = members.pop(tables[0]) if len(tables) == 1 and len(members) > 1 else None
     names = [

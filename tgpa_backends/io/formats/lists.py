@@ -1,5 +1,6 @@
 """Rows that give a node and then its neighbours: adjacency lists, and Cytoscape's SIF."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +19,9 @@ from tgpa_backends.runtime.errors import FileFormatError
 
 def read(document: Document, options: ReadOptions, interactions: bool = False) -> Edges:
     """With `interactions`, a row's second cell says how its node is linked to the others."""
-    if interactions and options.separator is None:  # tabs, if the file has any
-        options = replace(options, separator="tab" if b"\t" in document.utf8 else "space")
+    if interactions and options.separator is None:  # tabs, if any stands between cells
+        tabbed = re.search(rb"\S *\t[ \t]*\S", document.utf8)
+        options = replace(options, separator="tab" if tabbed else "space")
     data, separator, _ = cleaned(document, options)
     labels: list[str] = []
     kinds: list[str] = []
@@ -28,6 +30,10 @@ def read(document: Document, options: ReadOptions, interactions: bool = False) -
         if not node or (interactions and len(others) == 1):
             raise broken(
                 line, "a row needs a node" + ", an interaction and a target" * interactions
+            )
+        if not interactions and others and others[0].startswith("{"):
+            raise broken(
+                line, "NetworkX's multiline lists are not read; write an edge list instead"
             )
         neighbors = [cell for cell in others[interactions:] if cell]
         kinds += others[:interactions] * len(neighbors)

@@ -11,7 +11,7 @@ from scipy.io import loadmat
 from tgpa_backends.core.columns import Column, Columns
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.numbering import whole_if_possible
-from tgpa_backends.io.formats.matrices import graph_of_matrix
+from tgpa_backends.io.formats.numpy_files import graph_of_array
 from tgpa_backends.io.naming import one_of_several, with_usual_headings
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document
@@ -42,7 +42,7 @@ def read(document: Document, options: ReadOptions) -> Edges:
     candidates = (
         list(shapes) if options.part is not None or options.two_mode or not square else square
     )
-    graph = graph_of_matrix(
+    graph = graph_of_array(
         variables.pop(candidates[one_of_several(candidates, "matrix", options)]), options
     )
     of_nodes, own, lost = dict(graph.node_attributes), {}, []

@@ -21,7 +21,11 @@ def read(document: Document, options: ReadOptions) -> Edges:
 
 def _stems(labels: list[str]) -> list[str]:
     """R spells a column for "Jon Snow" as Jon.Snow, and for 7 as X7 or V7."""
-    return [re.sub(r"^[XV](?=\d)|\W", "", label) for label in labels]
+    return [re.sub(r"^[XV](?=\d)|\W", "", label).casefold() for label in labels]
+
+
+def _share_words(rows: list[str], across: list[str]) -> bool:
+    return any(not label.isdecimal() for label in set(_stems(rows)) & set(_stems(across)))
 
 
 def _has_row_labels(grid: Grid) -> bool:
@@ -37,22 +41,22 @@ def is_labelled(grid: Grid, options: ReadOptions) -> bool:
     square = len(grid) == len(grid.header) - 1 and not down.null_count
     if square and sorted(_stems(down.to_pylist())) == sorted(_stems(list(grid.header[1:]))):
         return True
-    if grid.header[0] or cells.holds_numbers(down) or end_columns(grid.header):
+    if grid.header[0] or end_columns(grid.header):
         return False
-    return all(
-        cells.all_match(column[:50].drop_null(), r"[-+.,\deE]*") for column in grid.columns[1:]
-    )
+    # Numbered rows may as well list edges, unless there is nothing but 0 and 1 in them.
+    entry = "[01]" if cells.holds_numbers(down) else r"[-+.,\deE]*"
+    enough = len(grid) > 2 or not cells.holds_numbers(down)
+    return enough and all(cells.all_match(each.drop_null(), entry) for each in grid.columns[1:])
 
 
 def graph_of(grid: Grid, options: ReadOptions) -> Edges:
     """A blank cell is 0. Rows and columns that have different labels are two modes."""
     if not len(grid):
         raise grid.unclear("the matrix has no rows")
-    if (
-        not grid.header
-        and len(grid) == len(grid.columns)
-        and not cells.holds_numbers(grid.columns[0])
-    ):
+    width = len(grid.columns)
+    has_corner = len(grid) == width and not cells.holds_numbers(grid.columns[0])
+    counts_columns = grid.row(0) in (list(map(str, range(i, width + i))) for i in (0, 1))
+    if not grid.header and (has_corner or (counts_columns and len(grid) == width + 1 > 3)):
         grid = replace(grid.without(np.arange(len(grid)) == 0), header=grid.row(0))
     first = int(_has_row_labels(grid) or not cells.holds_numbers(grid.columns[0]))
     rows = grid.columns[0].fill_null("").to_pylist() if first else None
@@ -74,4 +78,9 @@ def graph_of(grid: Grid, options: ReadOptions) -> Edges:
                     "its rows and columns share only some labels; pass --two-mode or --one-mode"
                 )
             options = replace(options, two_mode=True)
+    elif not options.two_mode and _share_words(rows or [], across or []):
+        raise grid.unclear(
+            "its rows and columns share labels but differ in number; remove any totals, or pass "
+            "--two-mode"
+        )
     return graph_of_matrix(entries, options, rows, across)

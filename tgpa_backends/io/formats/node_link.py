@@ -37,6 +37,8 @@ def read(document: Document, options: ReadOptions) -> Edges:
     by_place = (
         nodes and all(type(end) is int for end in pairs) and not any(type(id) is int for id in ids)
     )
+    if by_place and set(map(str, pairs)) <= set(ids):
+        pairs, by_place = list(map(str, pairs)), False
     if by_place:  # D3's links give places in the list of nodes
         ends = naming.ends_among(list(range(len(nodes))), pairs)
     elif None in ids:

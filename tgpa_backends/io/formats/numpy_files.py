@@ -35,6 +35,11 @@ def read(document: Document, options: ReadOptions) -> Edges:
         raise FileFormatError(
             f"it is damaged, or holds pickled objects, which are never loaded ({error!s:.80})"
         ) from None
+    return graph_of_array(matrix, options)
+
+
+def graph_of_array(matrix: Any, options: ReadOptions) -> Edges:
+    """An array is a matrix, unless its shape or the options say that it lists edges."""
     if sparse.issparse(matrix) or matrix.ndim != 2 or matrix.dtype.kind not in "biufU":
         return graph_of_matrix(matrix, options)
     told_ends = options.source_column is not None or options.target_column is not None

@@ -7,6 +7,7 @@ from typing import Any
 
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.io import node_table
+from tgpa_backends.io.formats import matrix_table
 from tgpa_backends.io.naming import one_of_several
 from tgpa_backends.io.options import ReadOptions
 from tgpa_backends.io.streams import Document
@@ -28,7 +29,8 @@ def read(document: Document, options: ReadOptions) -> Edges:
     )
     names = list(sheets)
     chosen = sheets[names[one_of_several(names, "sheet", options)]]
-    graph = edgelist.read(chosen, as_table(options))
+    reader = matrix_table.read if options.format == "matrix" else edgelist.read
+    graph = reader(chosen, as_table(options))
     if nodes is None or options.nodes is not None:
         return graph
     return node_table.attach(graph, read_grid(nodes, as_table(ReadOptions()), headed=True), options)

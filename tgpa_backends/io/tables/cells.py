@@ -38,10 +38,6 @@ def all_match(cells: Any, pattern: str) -> bool:
     return is_text(cells) and matching(cells[:50], pattern).all() and matching(cells, pattern).all()
 
 
-def line_breaks(cells: Any) -> Any:
-    return pc.count_substring(cells, "\n").fill_null(0).to_numpy()
-
-
 def rows_like(grid: Grid, row: Sequence[str]) -> Any:
     alike = np.ones(len(grid), bool)
     for cells, cell in zip(grid.columns, row, strict=True):
@@ -69,6 +65,8 @@ def integers(cells: Any) -> Any:
 def ids(grid: Grid, columns: Sequence[int], exact: bool) -> Numbering:
     """Integers in order of value if all the ids are such, and otherwise text in its order."""
     given = [grid.columns[column] for column in columns]
+    if any(map(is_text, given)):  # in Parquet, one column may hold 2 and the other "2"
+        given = [cells if is_text(cells) else cells.cast(pa.string()) for cells in given]
     if set(columns) & set(grid.literal):
         return number(given)
     whole = [cells for cells in run_tasks(integers, given) if cells is not None]

@@ -16,6 +16,7 @@ NAME_THE_ENDS = (
     "an adjacency matrix, adjlist or sif for such lists, or --two-mode for two kinds of node"
 )
 SPREADSHEET_DAMAGE = re.compile(r"#N/A|#[A-Z/0]+[!?]|[0-9](?:[.,][0-9]+)?E\+[0-9]+")
+_PEERS = re.compile(r"(?<!\S)id(?!\S)|friend|parent|follow|other|neighbo")
 _THINGS = "movie|film|item|product|book|paper|article|song|track|artist|event|group|course|tag|"
 _THINGS += "venue|business|repo|project|club|company|disease|drug|plant|word|topic|game|video"
 
@@ -66,30 +67,45 @@ def are_unlike(found: Numbering, third: Any) -> bool:
     if found.ids.kind != "int":
         glance = [" ".join(map(str, column[:200])) for column in (first, second)]
         numeric = [bool(re.fullmatch(r"[-+.:/\d eTZ]*\d[-+.:/\d eTZ]*", text)) for text in glance]
-        return numeric[0] != numeric[1] or (numeric[0] and "." in "".join(glance))
+        fractions = all(numeric) and re.search(r"(?<!\S)-?\d*\.\d+(?!\S)", " ".join(glance))
+        apart = fractions and (len(third) == 3 or not set(first) & set(second))
+        return numeric[0] != numeric[1] or bool(apart)
     table = np.column_stack([first, second, third])
     square = len(table) == 3 and ((table == table.T).all() or not table.diagonal().any())
     matrix = square or (len(table) > 2 and np.isin(table, (0, 1)).all())
-    shared = [np.intersect1d(second, c).size / np.union1d(second, c).size for c in (first, third)]
+    stepped = len(table) > 4 and np.gcd.reduce(first) >= 5 * np.gcd.reduce(second) > 0
+    late = len(table) > 4 and first.min() > 5.0 * second.max() and third.max() > 10
+    timed = (stepped or late) and np.ptp(first) and (np.diff(first) >= 0).all()
+    if matrix or timed or first.min() > 1.9e7 + 100.0 * second.max():
+        return True
+    ends, rivals = (np.isin(second, c).mean() * np.isin(c, second).mean() for c in (first, third))
+    gapless = np.ptp(table[:, :2]) < np.union1d(first, second).size
+    if len(table) < 5 or (gapless and np.unique(second).size == len(second)):  # a tree
+        return False
     lead = 1 if len(table) > 9 and (np.diff(first) > 0).all() else 1.5  # the first counts the rows
-    timed = first.min() > 1.9e7 + 100.0 * second.max()
-    return bool(matrix or timed or (len(table) > 4 and shared[1] > max(0.3, lead * shared[0])))
+    return bool(rivals > max(0.7 if gapless else 0.3, lead * ends))
 
 
 def head_two_sides(headings: Sequence[str]) -> bool:
     first, second = [heading.casefold() for heading in headings] or ("", "")
     differ = re.findall(_THINGS, first) != re.findall(_THINGS, second)
-    return (differ or first[-2:] == second[-2:] == "id") and "id" not in (first, second)
+    return (differ or first[-2:] == second[-2:] == "id") and not _PEERS.search(f"{first} {second}")
 
 
-def may_have_two_sides(found: Numbering, headings: Sequence[str]) -> bool:
+def may_have_two_sides(found: Numbering, headings: Sequence[str], weights: Any) -> bool:
     """Whether the columns share numbers, yet are headed or numbered as two kinds of thing."""
     sources, targets = found.codes.T
     if found.ids.kind != "int" or not len(sources) or end_columns(headings):
         return False
     if head_two_sides(headings):
         return bool(np.isin(sources, targets, kind="table").any())
+    mixed = (sources < targets).any() and (sources > targets).any()
     fewer, more = sorted([sources.max() + 1, targets.max() + 1])  # each counts its own things
-    uneven = len(sources) >= 12 and 4 <= fewer <= 0.85 * more and sources.min() == targets.min()
-    gapless = uneven and all((np.bincount(ids) > 0).mean() > 0.95 for ids in (sources, targets))
-    return bool(gapless and (sources < targets).any() and (sources > targets).any())
+    gapless = [(np.bincount(ids) > 0).mean() > 0.95 for ids in (sources, targets)]
+    uneven = len(sources) >= 12 and 4 <= fewer <= 0.85 * more
+    rated = weights is not None and len(weights) >= 50 and 2 < len(set(weights[:999])) <= 10
+    # User 7 rates film 7 by chance, where one kind of node would seldom have loops.
+    loops = np.count_nonzero(sources == targets) > max(1, len(sources) / more / 3)
+    hinted = (uneven and rated) or (loops and (rated or bool(headings)))
+    plainly = uneven and all(gapless) and sources.min() == targets.min()
+    return bool(mixed and (plainly or (hinted and any(gapless))))

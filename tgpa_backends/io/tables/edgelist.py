@@ -25,7 +25,7 @@ def graph_of(grid: Grid, options: ReadOptions) -> Edges:
     """The graph of an edge table or, if its labels show it to be one, of a matrix."""
     if matrix_table.is_labelled(grid, options):
         return matrix_table.graph_of(grid, options)
-    dialect = dialects.Dialect.of([text for _, text in grid.comments])
+    dialect = dialects.Dialect([text for _, text in grid.comments])
     if not grid.columns:
         return dialect.edgeless()
     grid, columns = dialects.without_dicts(grid)
@@ -34,7 +34,9 @@ def graph_of(grid: Grid, options: ReadOptions) -> Edges:
     exact = grid.stamped or dialect.notes.order is not None
     found = cells.ids(grid, ends, exact or bool(options.named))
     if not exact:
-        _ask_about_ids(grid, ends, found, options, one_mode=dialect.declared)
+        _ask_about_ids(grid, ends, found, options)
+    if not (exact or dialect.declared) and options.two_mode is None:
+        _ask_about_sides(grid, ends, found, weight)
     typed, directed = _declared_type(grid, options)
     if lone.any():
         grid, found = grid.without(lone), found._replace(codes=found.codes[~lone])
@@ -60,9 +62,7 @@ def _with_lone_nodes_as_loops(grid: Grid, ends: list[int], weight: int | None) -
     return replace(grid, columns=[filled if c is target else c for c in grid.columns]), lone
 
 
-def _ask_about_ids(
-    grid: Grid, ends: list[int], found: Numbering, options: ReadOptions, one_mode: bool
-) -> None:
+def _ask_about_ids(grid: Grid, ends: list[int], found: Numbering, options: ReadOptions) -> None:
     named = found.ids.kind == "text"
     for line, text in grid.comments if options.comments is None else ():
         words = re.split(r"[,;|\t]" if re.search(r"[,;|\t]", text) else " +", text[1:])
@@ -76,8 +76,11 @@ def _ask_about_ids(
         raise grid.broken(odd[0], f"{odd[1]}; to take the ids as they are, pass --named")
     if named and options.named is False and not all(map(str.isdecimal, found.ids)):
         raise grid.unclear("the ids are not whole numbers")
-    headings = [grid.header[end] for end in ends if grid.header]
-    if options.two_mode is None and not one_mode and doubts.may_have_two_sides(found, headings):
+
+
+def _ask_about_sides(grid: Grid, ends: list[int], found: Numbering, weight: int | None) -> None:
+    weights = None if weight is None else grid.columns[weight][:999].to_pylist()
+    if doubts.may_have_two_sides(found, [grid.header[e] for e in ends if grid.header], weights):
         advice = "pass --two-mode to keep them apart, or --one-mode if equal numbers are one node"
         raise grid.unclear(f"the ends seem to be two kinds of thing that share numbers; {advice}")
 
@@ -93,7 +96,7 @@ def _declared_type(grid: Grid, options: ReadOptions) -> tuple[list[int], bool]:
 
 def _weighs(grid: Grid, column: int, found: Numbering, options: ReadOptions) -> bool:
     """Whether the third of three columns, of which nothing else is known, holds weights."""
-    if not len(grid):
+    if not len(grid) or options.weighted:
         return True
     ignored = options.weighted is False
     third = cells.attribute(grid.columns[column], options.decimal)
@@ -101,7 +104,7 @@ def _weighs(grid: Grid, column: int, found: Numbering, options: ReadOptions) -> 
         raise grid.unclear(f"the first two columns are not alike; {doubts.NAME_THE_ENDS}")
     if ignored or re.search(r"(?i)^ts?$|time|date|year|epoch|\bday\b", grid.titles[column]):
         return False
-    if third.is_numeric and not options.weighted and doubts.are_times(third.as_weights()):
+    if third.is_numeric and doubts.are_times(third.as_weights()):
         raise grid.unclear("the last column may hold times; pass --unweighted, or else --weighted")
     return True
 

@@ -93,7 +93,8 @@ def parse(data: bytes, separator: str, line: int | None, width: int) -> Grid:
         return Grid([pa.chunked_array([], pa.string())] * width)
     start, gap = sum(map(len, islice(io.BytesIO(data), line - 1))), separator.encode()
     table, misfits = _parsed(memoryview(data)[start:], separator, width, b'"' in data)
-    spanned = b'"' in data and sum(map(cells.line_breaks, table.columns))
+    breaks = (pc.count_substring(each, "\n").fill_null(0).to_numpy() for each in table.columns)
+    spanned = b'"' in data and sum(breaks)
     if misfits or np.any(spanned) or data.count(b'"') % 2:  # a stray quote would swallow rows
         ending = rb'("?)([ \r]*(?:%b|\n|\Z))?' % re.escape(gap)
         for cell in re.finditer(_QUOTED % re.escape(gap) + ending, data):

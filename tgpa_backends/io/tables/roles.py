@@ -18,6 +18,9 @@ def assign(grid: Grid, options: ReadOptions, declared: bool) -> tuple[list[int],
     asked = options.source_column, options.target_column, options.weight_column
     source, target, weight = (None if name is None else grid.find(name) for name in asked)
     named = end_columns(grid.header)
+    if named and min(named) > 1 and grid.header[named[0]].casefold() == "from":
+        numbers = [cells.holds_numbers(column) for column in grid.columns[: max(named) + 1]]
+        named = None if numbers[-1] and not any(numbers[:2]) else named  # "Ann,IBM,1999,2003"
     in_turn = named is None and source is None and target is None
     unheaded = [column for column, heading in enumerate(grid.header) if not heading]
     order = dict.fromkeys([*(named or ()), *range(len(grid.columns))])

@@ -45,7 +45,8 @@ def _need_header(found: Numbering, weights: Any) -> bool:
     odd = weights is not None and (doubts.are_times(weights) or doubts.are_unlike(found, weights))
     labels = list(map(str, found.ids.values[found.codes[:200].ravel()]))
     heads = end_columns(labels[:2]) or len({not cells.is_number(label) for label in labels}) > 1
-    return bool(odd or heads or doubts.may_be_header(found) or doubts.may_have_two_sides(found, []))
+    two_sides = doubts.may_have_two_sides(found, [], weights)
+    return bool(odd or heads or two_sides or doubts.may_be_header(found))
 
 
 def _doubtful(ids: Column) -> bool:
