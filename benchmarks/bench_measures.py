@@ -1,10 +1,8 @@
-"""Metrics, distances and spectra, beside the libraries' bare calls."""
+"""Metrics and distances, beside the libraries' bare calls."""
 
 from functools import partial
 
-import numpy as np
 from harness import Row, libraries, seconds, table1_graph, warm
-from scipy.sparse.linalg import eigsh
 
 import tgpa_backends as tg
 
@@ -66,17 +64,6 @@ def kernels():
         yield Row(f"Distances, {work}", "igraph", ours, peer, target)
 
 
-def spectra():
-    graph = tg.generate(tg.TGPA(0.8, 0.1), 5000, backend="scipy", rng=1)
-    top = warm(lambda: tg.spectrum(graph, 200))
-    peer = seconds(lambda: eigsh(graph, 200, return_eigenvectors=False))
-    yield Row("Top 200 eigenvalues, 5,000 nodes", "eigsh", top, peer, 2)
-    whole, dense = seconds(lambda: tg.spectrum(graph)), graph.toarray()
-    peer = seconds(lambda: np.linalg.eigvalsh(dense))
-    yield Row("Whole spectrum, 5,000 nodes", "dense eigvalsh", whole, peer, 2)
-
-
 def rows():
     yield from native_metrics()
     yield from kernels()
-    yield from spectra()

@@ -8,7 +8,7 @@ from graphs import awkward, from_networkx, to_networkx
 from hypothesis import given
 
 import tgpa_backends as tg
-from tgpa_backends.measures import spectrum as module
+from tgpa_backends.measures import eigensolvers
 
 MATRICES = ["adjacency", "laplacian", "normalized_laplacian"]
 
@@ -51,7 +51,7 @@ def test_it_repeats_exactly_on_every_backend(backend):
 
 
 def test_a_component_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(module, "MAX_DENSE", 300)
+    monkeypatch.setattr(eigensolvers, "MAX_DENSE", 300)
     with pytest.raises(tg.LimitError, match="ask for the top k"):
         tg.spectrum(SHAPES["hypercube"]())
 
@@ -71,3 +71,37 @@ def test_algebraic_connectivity_of_larger_graphs(model):
     graph = tg.generate(model, 800, rng=0)
     found = tg.expansion(graph).algebraic_connectivity
     assert found == pytest.approx(dense(graph, "laplacian")[-2])
+
+
+def attached(appendage):
+    graph = nx.disjoint_union(nx.barabasi_albert_graph(900, 3, seed=0), appendage)
+    graph.add_edge(899, 900)
+    return graph
+
+
+BOTTLENECKS = {
+    "binary tree": lambda: nx.full_rary_tree(2, 1500),
+    "random tree": lambda: nx.barabasi_albert_graph(1000, 1, seed=0),
+    "star": lambda: nx.star_graph(800),
+    "clique": lambda: nx.complete_graph(510),
+    "barbell": lambda: nx.barbell_graph(100, 500),
+    "grid": lambda: nx.grid_graph([30, 30]),
+    "attached path": lambda: attached(nx.path_graph(60)),
+    "attached ring": lambda: attached(nx.cycle_graph(300)),
+    "attached strip": lambda: attached(nx.grid_graph([4, 100])),
+    "attached tree": lambda: attached(nx.full_rary_tree(2, 500)),
+}
+
+
+@pytest.mark.parametrize("shape", BOTTLENECKS)
+def test_algebraic_connectivity_of_trees_and_thin_parts(shape):
+    graph = from_networkx(BOTTLENECKS[shape]())
+    found = tg.expansion(graph).algebraic_connectivity
+    assert found == pytest.approx(dense(graph, "laplacian")[-2])
+
+
+def test_a_tiny_algebraic_connectivity_keeps_its_digits():
+    n = 100_000
+    path = tg.Edges(n, np.column_stack([np.arange(n - 1), np.arange(1, n)]))
+    expected = 4 * math.sin(math.pi / (2 * n)) ** 2
+    assert tg.expansion(path).algebraic_connectivity == pytest.approx(expected, rel=1e-9, abs=0)

@@ -1,14 +1,12 @@
 """Degrees and spectrum together."""
 
-from importlib import import_module
-
 import numpy as np
 import pytest
 
 import tgpa_backends as tg
+from tgpa_backends.analysis import spectral_tail
 from tgpa_backends.tails import eigenvalue_magnitudes
 
-module = import_module("tgpa_backends.analysis.scale_free")
 QUICK = {"replicates": 50, "rng": 1}
 
 
@@ -62,12 +60,11 @@ def test_multigraph_degrees_are_used_on_request_and_named():
     assert "multigraph" in str(multi)
 
 
-def test_past_the_limit_k_doubles_until_it_holds_the_tail(monkeypatch):
-    monkeypatch.setattr(module, "WHOLE_SPECTRUM_NODES", 100)
-    monkeypatch.setattr(module, "FIRST_K", 25)
+def test_past_the_limit_k_grows_until_it_holds_the_tail(monkeypatch):
+    monkeypatch.setattr(spectral_tail, "WHOLE_SPECTRUM_NODES", 100)
+    monkeypatch.setattr(spectral_tail, "FIRST_STEPS", 100)
     result = tg.scale_free(tgpa_graph(2000), **QUICK)
-    assert result.k > 25
-    assert result.k >= 2 * result.spectrum.fit.n_tail
+    assert result.k > result.spectrum.fit.n_tail
     assert_same_tail(result.spectrum.fit, dense_fit(tgpa_graph(2000)))
     assert f"top {result.k} eigenvalues" in result.spectrum_note
 
@@ -78,11 +75,12 @@ def test_a_k_that_cuts_the_tail_gives_no_verdict():
     assert "may reach past the top 25" in result.spectrum.reason
 
 
-def test_a_huge_graphs_spectrum_is_left_out_with_the_reason():
-    result = tg.scale_free(tgpa_graph(10**6), **QUICK)
+def test_a_huge_graphs_spectrum_is_left_out_with_the_reason(monkeypatch):
+    monkeypatch.setattr(spectral_tail, "MAX_WORK", 1e7)
+    result = tg.scale_free(tgpa_graph(20_000), **QUICK)
     assert result.spectrum is None
-    assert "would take minutes" in result.spectrum_note
-    assert result.degrees.fit.n == 10**6
+    assert "would take many minutes" in result.spectrum_note
+    assert result.degrees.fit.n == 20_000
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tgpa_backends.analysis.spectral_tail import eigenvalues_to_test, holds_tail
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import BackendChoice
-from tgpa_backends.measures.connectivity import components
 from tgpa_backends.measures.degrees import degrees
-from tgpa_backends.measures.spectrum import spectrum as spectrum_of
 from tgpa_backends.results.base import Result, frame_of
 from tgpa_backends.results.tables import Table
 from tgpa_backends.runtime.arrays import Floats, Seed
@@ -20,18 +19,12 @@ from tgpa_backends.runtime.errors import LimitError
 from tgpa_backends.tails import (
     PowerLawTest,
     eigenvalue_magnitudes,
-    fit_power_law,
     power_law_test,
 )
-from tgpa_backends.tails.bootstrap import PLAUSIBLE
 from tgpa_backends.tails.values import EIGENVALUE_NOISE
 
 if TYPE_CHECKING:
     import pandas as pd
-
-WHOLE_SPECTRUM_NODES = 8_000
-FIRST_K = 200
-_LANCZOS_WORK = 16_000_000  # nodes times k; this much takes about a minute
 
 
 @dataclass(frozen=True)
@@ -91,7 +84,7 @@ def scale_free(
     positive half, since the ± pairs of a tree-like graph double every absolute value.
 
     The whole spectrum is used for components of up to 8,000 nodes. Beyond, the top k are, with k
-    doubled from 200 until they hold the tail, or left out where that would take minutes. An
+    raised until they hold the tail or about a minute of work is spent. An
     explicit `k` overrides both; the number of nodes asks for all. The top k give the same fit as
     the whole spectrum if they hold its tail, but a different p-value.
     """
@@ -109,17 +102,19 @@ def scale_free(
     if not spectrum:
         return result(None, k=None, spectrum_note="The spectrum was left out, as asked.")
     try:
-        eigenvalues = eigenvalues_to_test(prepared, k, positive)
+        tail = eigenvalues_to_test(prepared, k, positive)
     except LimitError as error:
         if k is not None:
             raise
         return result(None, k=None, spectrum_note=f"The spectrum was left out: {error}.")
 
-    k = len(eigenvalues) if len(eigenvalues) < prepared.n else None
+    eigenvalues = tail.values
+    k = None if tail.complete else len(eigenvalues)
     spectral = spectral_test(test, eigenvalues, prepared.n, positive)
     used = "positive values" if positive else "nonzero absolute values"
     among = f"the top {k:,} eigenvalues" if k else "the whole spectrum"
-    return result(spectral, k=k, spectrum_note=f"The spectral test uses the {used} of {among}.")
+    note = f"The spectral test uses the {used} of {among}."
+    return result(spectral, k=k, spectrum_note=f"{note} {tail.note}" if tail.estimated else note)
 
 
 def spectral_test(
@@ -129,40 +124,7 @@ def spectral_test(
     magnitudes = eigenvalue_magnitudes(eigenvalues, positive=positive)
     zeros = np.zeros(np.count_nonzero(np.abs(eigenvalues) < EIGENVALUE_NOISE))  # to be counted
     result = test(np.append(magnitudes, zeros), discrete=False)
-    if len(eigenvalues) == n or _holds_tail(magnitudes):
+    if len(eigenvalues) == n or holds_tail(eigenvalues, positive):
         return result
     reason = f"the tail may reach past the top {len(eigenvalues):,} eigenvalues; ask for a larger k"
     return replace(result, verdict="inconclusive", reason=reason)
-
-
-def eigenvalues_to_test(prepared: Prepared, k: int | None = None, positive: bool = False) -> Floats:
-    """The top `k` or, without one, as many as the tail needs and the time allows."""
-    if k is not None:
-        return spectrum_of(prepared, k=k if k < prepared.n else None)
-    # A dense solver's cost is cubic, so several large components count as one larger still.
-    if np.linalg.norm(np.asarray(components(prepared).sizes, float), 3) <= WHOLE_SPECTRUM_NODES:
-        return spectrum_of(prepared)
-    largest_k = _LANCZOS_WORK // prepared.n
-    if largest_k < FIRST_K:
-        raise LimitError(
-            f"the top {FIRST_K} eigenvalues of {prepared.n:,} nodes would take minutes; "
-            "give k to compute them anyway"
-        )
-    k = FIRST_K
-    while True:
-        top = spectrum_of(prepared, k=k)
-        if 2 * k > largest_k or _holds_tail(eigenvalue_magnitudes(top, positive=positive)):
-            return top
-        k *= 2
-
-
-def _holds_tail(top: Floats) -> bool:
-    """Whether the top values reach well into the body of the spectrum.
-
-    Their best tail can be a chance fit inside a longer one, so they must also fail as a whole.
-    """
-    fit = fit_power_law(top, discrete=False)
-    if not fit.n_tail or 2 * fit.n_tail > fit.n:
-        return False
-    whole = power_law_test(top, discrete=False, xmin=top.min(), stop_early=True, rng=0)
-    return whole.pvalue < PLAUSIBLE

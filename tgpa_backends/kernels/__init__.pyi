@@ -5,6 +5,7 @@ from . import cliques as cliques
 from . import connectivity as connectivity
 from . import distances as distances
 from . import growth as growth
+from . import lanczos as lanczos
 from . import random as random
 from . import replicates as replicates
 from . import sampling as sampling

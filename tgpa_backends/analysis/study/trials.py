@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tgpa_backends.analysis.scale_free import eigenvalues_to_test, spectral_test
+from tgpa_backends.analysis.scale_free import spectral_test
+from tgpa_backends.analysis.spectral_tail import eigenvalues_to_test
 from tgpa_backends.analysis.study.design import Settings, Slot, Trial
 from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.edges import Edges
@@ -80,7 +81,7 @@ def _test(
     degrees = test(graph.degrees, discrete=True)
     if must_pass and not degrees.pvalue >= PLAUSIBLE:
         return {}
-    eigenvalues = eigenvalues_to_test(Prepared(graph.adjacency.matrix()))
+    eigenvalues = eigenvalues_to_test(Prepared(graph.adjacency.matrix())).values
     spectrum = spectral_test(test, eigenvalues, graph.n, positive=False)
     if must_pass and not spectrum.pvalue >= PLAUSIBLE:
         return {}

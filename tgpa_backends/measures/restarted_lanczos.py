@@ -5,6 +5,7 @@ thick-restart Lanczos (Wu and Simon 2000), run again beside what it has found un
 turns up.
 """
 
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,20 @@ import numpy as np
 from tgpa_backends.runtime.arrays import Floats, Ints
 from tgpa_backends.runtime.checks import require_memory
 from tgpa_backends.runtime.errors import LimitError
+from tgpa_backends.runtime.interruptible import interruptibly
+from tgpa_backends.runtime.threads import blas_limit
 
 _RESIDUAL = 1e-9  # of the largest eigenvalue; an isolated eigenvalue errs by about its square
 _FAVOUR = 1e-8  # added before taking magnitudes, so that the positive one of a ± pair leads
 _MAX_RESTARTS = 300
 _MAX_STEPS = 2e12
+_SLOW_RESTART = 2e10  # multiplications in one call of BLAS
+_THREADS_PAY = 300_000  # under so many entries of eigenvectors, BLAS threads only wait
+
+TOO_CLOSE = (
+    "the top eigenvalues lie too close together to separate, as in a long, thin graph; "
+    "measure a smaller piece"
+)
 
 
 def largest_eigenvalues(matrix: Any, k: int) -> Floats:
@@ -26,6 +36,13 @@ def largest_eigenvalues(matrix: Any, k: int) -> Floats:
     if float(n) * _basis_size(k) ** 2 > _MAX_STEPS:
         raise LimitError(f"{task} would take hours; ask for fewer")
     require_memory(8 * n * (_basis_size(k) + 3 * k), task, "ask for fewer")
+    slow = float(n) * _basis_size(k) ** 2 > _SLOW_RESTART
+    with blas_limit if n * k < _THREADS_PAY else nullcontext():
+        return interruptibly(_search, matrix, k, slow=slow)
+
+
+def _search(matrix: Any, k: int) -> Floats:
+    n = matrix.shape[0]
     rng = np.random.default_rng(0)  # fixed, so that results repeat exactly
     values, vectors = _converge(matrix, k, np.empty((0, n)), rng)
     wanted = 1
@@ -90,7 +107,4 @@ def _converge(
         basis[:kept], basis[kept] = mix.T @ basis[:size], basis[size]
         projected[:] = 0
         projected[range(kept), range(kept)], projected[kept, :kept] = values, residuals
-    raise LimitError(
-        "the top eigenvalues lie too close together to separate, as in a long, thin graph; "
-        "measure a smaller piece"
-    )
+    raise LimitError(TOO_CLOSE)
