@@ -1,5 +1,7 @@
 """The power-law test beside igraph's, which is plfit on every core."""
 
+from importlib.util import find_spec
+
 import igraph
 import numpy as np
 from harness import Row, seconds, warm
@@ -19,7 +21,8 @@ def peer_seconds(values, discrete, replicates):
 
 
 def beside_igraph(work, values, discrete, target, peer_replicates=REPLICATES):
-    ours = warm(lambda: tg.power_law_test(values, discrete=discrete, rng=1))
+    tg.power_law_test(values[:5000], discrete=discrete, replicates=1, rng=1)  # loads the kernels
+    ours = seconds(lambda: tg.power_law_test(values, discrete=discrete, rng=1))
     theirs, peer = peer_seconds(values, discrete, peer_replicates), PEER
     if peer_replicates < REPLICATES:
         fit = peer_seconds(values, discrete, 1)
@@ -32,6 +35,19 @@ def tgpa_degrees(n):
     return tg.degrees(tg.generate(tg.TGPA(p=0.8, r=0.1), n, backend="scipy", rng=1))
 
 
+def indices_row():
+    """tailestim is installed by hand, since nothing else needs it."""
+    import tailestim
+
+    degrees = tgpa_degrees(10**5)
+    noisy = degrees + np.random.default_rng(1).uniform(-0.5, 0.5, len(degrees))
+    kinds = tailestim.HillEstimator, tailestim.MomentsEstimator, tailestim.KernelTypeEstimator
+    ours = warm(lambda: tg.tail_indices(degrees, discrete=True, rng=1))
+    with np.errstate(all="ignore"):
+        theirs = seconds(lambda: [kind(r_bootstrap=500).fit(noisy) for kind in kinds])
+    return Row("Hill, moments and kernel, 10^5 degrees", "tailestim", ours, theirs, 100)
+
+
 def rows():
     for discrete, kind in [(False, "continuous"), (True, "discrete")]:
         values = power_law_variates(2.5, 5000, discrete=discrete, rng=1)
@@ -40,6 +56,11 @@ def rows():
     yield beside_igraph("5,000 lognormal values", lognormal, False, 30, peer_replicates=500)
     yield beside_igraph("5,000 TGPA degrees", tgpa_degrees(5000), True, 30)
     yield beside_igraph("10^6 TGPA degrees", tgpa_degrees(10**6), True, 100, peer_replicates=50)
+
+    values = power_law_variates(2.5, 10**6, discrete=False, rng=1)
+    yield beside_igraph("10^6 continuous values", values, False, 100, peer_replicates=3)
+    if find_spec("tailestim"):
+        yield indices_row()
 
     values = power_law_variates(2.5, 5 * 10**6, discrete=False, rng=1)
     ours = warm(lambda: tg.fit_power_law(values, discrete=False))

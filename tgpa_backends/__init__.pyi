@@ -72,6 +72,7 @@ from .reporting.plots import plot_components as plot_components
 from .reporting.plots import plot_distances as plot_distances
 from .reporting.plots import plot_graph as plot_graph
 from .reporting.study_plots import plot_study as plot_study
+from .reporting.tail_plots import plot_exponent as plot_exponent
 from .reporting.tail_plots import plot_power_law as plot_power_law
 from .runtime.errors import BackendError as BackendError
 from .runtime.errors import DataLossWarning as DataLossWarning
@@ -88,5 +89,7 @@ from .sampling.selection import sample as sample
 from .sampling.selection import select_sample as select_sample
 from .tails import PowerLawFit as PowerLawFit
 from .tails import PowerLawTest as PowerLawTest
+from .tails import TailIndices as TailIndices
 from .tails import fit_power_law as fit_power_law
 from .tails import power_law_test as power_law_test
+from .tails import tail_indices as tail_indices

@@ -173,6 +173,18 @@ def test_a_folder_of_format_1_opens(tmp_path):
     assert_frame_equal(tg.load_study(tmp_path).trials, pd.read_csv(stored / "trials.csv"))
 
 
+def test_a_study_of_format_1_is_never_continued_by_another_rule(tmp_path):
+    whole = tg.sampling_study("quick", folder=tmp_path, **SMALL).trials
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest | {"format_version": 1}))
+    assert "release 0.1.0" in str(tg.sampling_study("quick", folder=tmp_path, **SMALL))
+    with closing(sqlite3.connect(tmp_path / "trials.sqlite", isolation_level=None)) as journal:
+        journal.execute("DELETE FROM records WHERE rowid = (SELECT max(rowid) FROM records)")
+    with pytest.raises(tg.InputError, match="another rule"):
+        tg.sampling_study("quick", folder=tmp_path, **SMALL)
+    assert len(tg.load_study(tmp_path).trials) == len(whole) - 1
+
+
 def test_a_refused_model_does_not_bind_the_folder(tmp_path):
     with pytest.raises(tg.InputError, match="only a multigraph"):
         tg.sampling_study(tg.TGPA.from_exponent(1.5), n=100, controls=False, folder=tmp_path)
@@ -184,9 +196,9 @@ def test_folders_that_are_not_ours_are_refused(tmp_path):
     with pytest.raises(tg.InputError, match="holds other files"):
         tg.sampling_study("quick", folder=tmp_path)
     (tmp_path / "manifest.json").write_text(
-        json.dumps({"format_version": 2, "parameters": {"seed": 1}})
+        json.dumps({"format_version": 3, "parameters": {"seed": 1}})
     )
-    with pytest.raises(tg.FileFormatError, match="format version 2"):
+    with pytest.raises(tg.FileFormatError, match="format version 3"):
         tg.load_study(tmp_path)
 
 

@@ -61,7 +61,7 @@ def replicates_of(fit, count, seed):
     """The samples that `NullModel.count_worse` would judge, as plain arrays."""
     null = NullModel(fit)
     tallies, beyond, spacings = null.draw(np.random.default_rng(seed), count)
-    law = (fit.alpha, null.listed[-1], fit.discrete, fit.xmin_fixed)
+    law = (fit.alpha, null.listed[-1], fit.log_stop, fit.discrete, fit.xmin_fixed)
     for tally, own in zip(tallies, np.split(spacings, np.cumsum(beyond)[:-1]), strict=True):
         logs, counts = kernels.replicates.assemble(null.listed, tally, own, *law)
         assert np.all(np.diff(logs) > 0)

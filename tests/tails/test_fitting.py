@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from importlib.resources import files
 
 import igraph
 import mpmath
@@ -20,7 +21,7 @@ BOTH_KINDS = pytest.mark.parametrize("discrete", [True, False])
 
 def brute_force_at(values, xmin, discrete):
     tail = np.sort(values[values >= xmin])
-    seen = np.unique(tail)
+    seen = np.unique(tail) if discrete else tail  # each copy of a continuous value is a step
     if discrete:
         mean_log = np.log(tail).mean()
         alpha = optimize.minimize_scalar(
@@ -32,7 +33,8 @@ def brute_force_at(values, xmin, discrete):
     else:
         alpha = 1 + 1 / np.log(tail / xmin).mean()
         fitted = 1 - (seen / xmin) ** (1 - alpha)
-    return np.abs(np.searchsorted(tail, seen) / len(tail) - fitted).max(), xmin, alpha
+    below = np.searchsorted(tail, seen) if discrete else np.arange(len(tail))
+    return np.abs(below / len(tail) - fitted).max(), xmin, alpha
 
 
 def assert_equals_brute_force(values, discrete):
@@ -120,23 +122,13 @@ def test_the_span_is_what_both_the_values_and_the_law_cover():
 
 
 @BOTH_KINDS
-def test_bootstrap_interval_matches_the_standard_error_at_a_fixed_xmin(discrete):
-    values = power_law_variates(2.5, 5000, discrete=discrete, rng=5)
-    fit = tg.fit_power_law(values, discrete=discrete, xmin=1)
-    low, high = fit.alpha_interval(rng=1)
-    # Each end has a standard deviation near 0.1 standard errors: false alarms under 0.1%.
-    ends = (np.array([low, high]) - fit.alpha) / fit.alpha_error
-    assert ends == pytest.approx([-1.96, 1.96], abs=0.4)
-
-
-def test_bootstrap_interval_widens_when_xmin_is_free():
-    values = np.random.default_rng(6).lognormal(size=2000)
-    free = tg.fit_power_law(values, discrete=False)
-    fixed = tg.fit_power_law(values, discrete=False, xmin=free.xmin)
-    free_width, fixed_width = (
-        np.ptp(f.alpha_interval(replicates=300, rng=1)) for f in (free, fixed)
-    )
-    assert free_width > fixed_width
+def test_the_bootstrap_interval_matches_the_shifted_laws_known_error(discrete):
+    values = np.random.default_rng(5).pareto(1.5, 20_000) * 30 + 1
+    values = np.floor(values) if discrete else values
+    low, high = tg.fit_power_law(values, discrete=discrete, xmin=1).alpha_interval(0.8, rng=1)
+    width = 1 / (low - 1) - 1 / (high - 1)
+    # Var(xi) = (1 + xi)²/n, widened by a tenth. Binning costs a few percent, and so does chance.
+    assert width == pytest.approx(2 * 1.2816 * 1.1 * (1 + 1 / 1.5) / 20_000**0.5, rel=0.15)
 
 
 @pytest.mark.parametrize(("alpha", "xmin"), [(1.5, 1), (2.5, 1), (3.5, 6), (8, 2), (30, 40)])
@@ -191,3 +183,64 @@ def test_eigenvalues_are_dropped_snapped_and_keep_their_multiplicity():
     assert len(set(sizes)) == 3
     assert eigenvalue_magnitudes(spectrum, positive=True) == pytest.approx([3, 2, 2])
     assert len(eigenvalue_magnitudes([0.0])) == 0
+
+
+def test_surnames_give_the_published_fit_despite_their_ties():
+    values = np.loadtxt(files("powerlaw") / "reference_data" / "surnames.txt")
+    test = tg.power_law_test(values, discrete=False, rng=1)
+    assert (round(test.fit.alpha, 3), test.fit.xmin, test.fit.n_tail) == (2.493, 111_919, 239)
+    assert test.pvalue == pytest.approx(0.20, abs=0.08)
+
+
+def test_counts_stand_for_repeated_values():
+    values = power_law_variates(2.2, 3000, discrete=True, rng=1)
+    distinct, counts = np.unique(values, return_counts=True)
+    listed, times = [0, 5, *distinct[::-1], 10**6], [7, 0, *counts[::-1], 0]
+    expected = tg.power_law_test(np.append(values, [0] * 7), discrete=True, replicates=50, rng=1)
+    assert tg.power_law_test(listed, counts=times, discrete=True, replicates=50, rng=1) == expected
+
+
+@pytest.mark.parametrize("counts", [[1, 2], [1, -1, 1], [1, 0.5, 1], [1, np.nan, 1], [1e13] * 3])
+def test_bad_counts_are_refused(counts):
+    with pytest.raises(tg.TGPAError, match="counts"):
+        tg.fit_power_law([1, 2, 3], counts=counts, discrete=True)
+
+
+def test_masked_entries_are_no_data():
+    values = power_law_variates(2.5, 500, discrete=False, rng=1)
+    masked = np.ma.masked_equal(np.append(values, [-999] * 20), -999)
+    expected = tg.fit_power_law(values, discrete=False)
+    assert tg.fit_power_law(masked, discrete=False) == expected
+    assert tg.fit_power_law(masked, counts=np.ones(520), discrete=False) == expected
+
+
+def bounded_sample(alpha, discrete, size, rng):
+    if not discrete:
+        return (1 + rng.random(size) * (200 ** (1 - alpha) - 1)) ** (1 / (1 - alpha))
+    k = np.arange(1.0, 201)
+    return rng.choice(k, size, p=k**-alpha / np.sum(k**-alpha))
+
+
+@BOTH_KINDS
+@pytest.mark.parametrize("alpha", [0.4, 0.9, 1.1, 1.7, 3])
+def test_a_bounded_fit_equals_brute_force(alpha, discrete):
+    values = bounded_sample(alpha, discrete, 2000, np.random.default_rng(1))
+
+    def loss(a):
+        total = np.sum(np.arange(1.0, 201) ** -a) if discrete else (200 ** (1 - a) - 1) / (1 - a)
+        return a * np.log(values).mean() + np.log(total)
+
+    expected = optimize.minimize_scalar(loss, bounds=(0.01, 9), options={"xatol": 1e-9}).x
+    fit = tg.fit_power_law([*values, 201, 5000], discrete=discrete, xmin=1, xmax=200)
+    assert (fit.alpha, fit.n, fit.above_xmax) == (pytest.approx(expected, abs=1e-5), 2000, 2)
+
+
+@BOTH_KINDS
+@pytest.mark.parametrize("alpha", [0.6, 1.5])
+def test_bounded_laws_get_uniform_pvalues_and_intervals_that_cover(alpha, discrete):
+    rng, how = np.random.default_rng(2), {"xmin": 1, "xmax": 200, "replicates": 99}
+    samples = (bounded_sample(alpha, discrete, 300, rng) for _ in range(60))
+    tests = [tg.power_law_test(each, discrete=discrete, rng=rng, **how) for each in samples]
+    # Each bound fails by chance under once in 1,000.
+    assert np.mean([test.pvalue for test in tests]) == pytest.approx(0.5, abs=0.13)
+    assert sum(test.interval[0] < alpha < test.interval[1] for test in tests) >= 51

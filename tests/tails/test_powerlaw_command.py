@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import tgpa_backends as tg
-from tgpa_backends.reporting.tail_plots import plot_power_law
+from tgpa_backends.reporting.tail_plots import plot_exponent, plot_power_law
 from tgpa_backends.tails import power_law_variates
 
 QUICK = ("--replicates", 100, "--seed", 1)
@@ -29,9 +29,9 @@ def test_json_for_a_column_is_the_librarys_result(tgpa, numbers):
 
 def test_text_has_the_verdict_rivals_and_interval(tgpa, numbers, tmp_path):
     picture = tmp_path / "tail.png"
-    options = ("--column", 2, "--xmin", 1, "--interval", "--plot", picture)
+    options = ("--column", 2, "--xmin", 1, "--interval", "--indices", "--plot", picture)
     run = tgpa("powerlaw", "--values", numbers, *options, *QUICK)
-    for words in "xmin, as given", "Verdict", "stretched exponential", "95% interval for alpha":
+    for words in "xmin, as given", "Verdict", "stretched exponential", "Bootstrap", "Hill":
         assert words in run.out
     assert picture.read_bytes().startswith(b"\x89PNG")
 
@@ -78,7 +78,8 @@ def test_a_plot_thins_the_points_and_joins_each_law_to_the_data():
     values = np.random.default_rng(1).lognormal(size=100_000)
     test = tg.power_law_test(values, discrete=False, replicates=10, rng=1)
     ax = plot_power_law(test, Figure().add_subplot())
-    points, *laws, _ = ax.lines
+    points, *_ = ax.lines
+    laws = ax.lines[-6:-1]
     x, y = points.get_data()
     assert len(x) <= 800
     assert (x[-1], y[-1]) == (values.max(), 1e-5)
@@ -93,3 +94,12 @@ def test_a_plot_of_degenerate_values_says_why_it_has_no_fit(values):
     plot_power_law(tg.power_law_test(values, discrete=True), ax, title="$^$", label="$_$")
     ax.figure.draw_without_rendering()
     assert ax.texts[0].get_text().startswith("No fit")
+
+
+def test_the_exponent_plot_has_hills_estimate_at_each_threshold():
+    values = power_law_variates(2.5, 5000, discrete=False, rng=1)
+    test = tg.power_law_test(values, discrete=False, replicates=10, rng=1)
+    lines = {line.get_label(): line for line in plot_exponent(test, Figure().add_subplot()).lines}
+    x, y = lines["pure power law"].get_data()
+    assert len(x) > 8
+    assert y == pytest.approx([1 + 1 / np.log(values[values >= u] / u).mean() for u in x])

@@ -27,23 +27,39 @@ def reference_fit(name, discrete):
     return tg.fit_power_law(values, discrete=discrete)
 
 
+def reference_law(family, found):
+    if family is Exponential:
+        return stats.expon(scale=1 / found["Lambda"])
+    if family is Lognormal:
+        return stats.lognorm(found["sigma"], scale=np.exp(found["mu"]))
+    return stats.weibull_min(found["beta"], scale=1 / found["Lambda"])
+
+
 @BOTH_KINDS
+@pytest.mark.parametrize("xmax", [None, 250])
 @pytest.mark.parametrize(
-    ("family", "parameters", "reference"),
-    [
-        (Exponential, {"Lambda": 0.2}, stats.expon(scale=5)),
-        (Lognormal, {"mu": 3, "sigma": 0.8}, stats.lognorm(0.8, scale=np.exp(3))),
-        (Lognormal, {"mu": -30, "sigma": 4}, stats.lognorm(4, scale=np.exp(-30))),
-        (Stretched, {"Lambda": 0.5, "beta": 0.4}, stats.weibull_min(0.4, scale=2)),
-    ],
+    ("family", "point"),
+    [(Exponential, [0.3]), (Lognormal, [-2, 2]), (Lognormal, [2, 0.9]), (Stretched, [0.8, 0.9])],
 )
-def test_laws_equal_scipys_cut_at_xmin(family, parameters, reference, discrete):
-    law, half = law_on_x(family, discrete), 0.5 * discrete
-    point = law.point(parameters)
-    density = reference.sf(X - half) - reference.sf(X + half) if discrete else reference.pdf(X)
-    assert law.parameters(point) == pytest.approx(parameters)
-    assert law.log_density(point, X) == pytest.approx(np.log(density / reference.sf(4 - half)))
-    assert law.survival(point, X) == pytest.approx(reference.sf(X - half) / reference.sf(4 - half))
+def test_laws_equal_scipys_cut_at_xmin(family, point, xmax, discrete):
+    law = family(tg.fit_power_law(X, discrete=discrete, xmin=4, xmax=xmax))
+    reference = reference_law(family, law.parameters(point))
+    if discrete:
+        k = np.arange(4, (xmax or 10**6) + 1)
+        reached = np.cumsum(reference.pdf(k)[::-1])[::-1][X.astype(int) - 4]
+    else:
+        reached = reference.sf(X) - reference.sf(xmax or np.inf)
+    assert law.log_densities(point) == pytest.approx(np.log(reference.pdf(X) / reached[0]))
+    assert law.survival(point, X) == pytest.approx(reached / reached[0], rel=1e-5)
+
+
+@pytest.mark.parametrize("family", RIVAL_LAWS[1:])
+def test_discrete_rivals_hold_the_zeta_law(family):
+    fit = tg.fit_power_law(
+        power_law_variates(2.5, 500, discrete=True, rng=1), discrete=True, xmin=1
+    )
+    zeta = stats.zipf(fit.alpha).logpmf(fit.tail.values)
+    assert family(fit).log_densities([1, 0]) == pytest.approx(zeta, abs=1e-5)
 
 
 @BOTH_KINDS
@@ -55,9 +71,10 @@ def test_the_cutoff_law_equals_mpmaths(alpha, decay, discrete):
         return mpmath.gammainc(1 - alpha, decay * x) * decay ** (alpha - 1)
 
     law = law_on_x(Cutoff, discrete)
-    point, total = law.point({"alpha": alpha, "Lambda": decay}), float(mass(4))
+    point = [1 + (alpha - law.fit.alpha) / law.rate, np.sqrt(decay * np.mean(X - 4))]
+    total = float(mass(4))
     expected = -alpha * np.log(X) - decay * X - np.log(total)
-    assert law.log_density(point, X) == pytest.approx(expected, abs=1e-8)
+    assert law.log_densities(point) == pytest.approx(expected, abs=1e-8)
     assert law.survival(point, X[2:3]) == pytest.approx(float(mass(9)) / total)
 
 
@@ -73,10 +90,13 @@ def test_the_cutoff_law_equals_mpmaths(alpha, decay, discrete):
 )
 def test_a_global_search_finds_nothing_likelier(family, values, discrete, xmin):
     law = family(tg.fit_power_law(values, discrete=discrete, xmin=xmin))
+
+    def loss(point):
+        return np.nan_to_num(-law.log_densities(point) @ law.counts, nan=np.inf)
+
     with np.errstate(all="ignore"):
-        found = law.log_likelihood(law.likeliest())
-        best = optimize.direct(lambda p: -law.log_likelihood(p), [(-10, 4), (0, 6)], maxfun=800)
-    assert -best.fun < found + 0.01
+        best = optimize.direct(loss, [(-10, 4), (0, 6)], maxfun=800)
+        assert loss(law.likeliest()) < best.fun + 0.01
 
 
 @pytest.mark.parametrize(("name", "discrete"), [("blackouts", False), ("terrorism", True)])
@@ -88,31 +108,24 @@ def test_ratios_and_pvalues_equal_powerlaws_where_it_is_accurate(name, discrete)
     values = np.repeat(fit.tail.values, fit.tail.counts)
     with warnings.catch_warnings(action="ignore"):
         theirs = powerlaw.Fit(values, discrete, fit.xmin, estimate_discrete=False, verbose=0)
-        for rival, key in [
-            (ours.exponential, "exponential"),
-            (ours.lognormal, "lognormal"),
-            (ours.cutoff, "truncated_power_law"),
-        ]:
-            assert rival.fitted_by == "powerlaw"
+        pairs = [(ours.exponential, "exponential"), (ours.cutoff, "truncated_power_law")]
+        # Its discrete lognormal is a rounded one, which is another law.
+        for rival, key in pairs + [(ours.lognormal, "lognormal")] * (not discrete):
             expected = theirs.distribution_compare("power_law", key)
-            assert (rival.log_ratio, rival.pvalue) == pytest.approx(expected, abs=0.002)
+            assert (rival.log_ratio, rival.classic_pvalue) == pytest.approx(expected, abs=0.002)
 
 
-def test_a_fit_that_powerlaw_gets_wrong_is_replaced():
-    values = power_law_variates(8, 2000, discrete=True, xmin=300, rng=1)
-    fit = tg.fit_power_law(values, discrete=True, xmin=300)
-    rivals = compare_rivals(fit)
-    for rival, family in [(rivals.cutoff, Cutoff), (rivals.stretched_exponential, Stretched)]:
-        assert rival == weigh(fit, family)
-        assert rival.log_ratio < 0.05  # both come as close to the power law as they like
+@pytest.mark.parametrize("family", [Lognormal, Stretched])
+def test_the_boundary_test_has_its_size_and_power(family):
+    rng = np.random.default_rng(4)
 
+    def rejections(draw, count):
+        fits = (tg.fit_power_law(draw(), discrete=False, xmin=1) for _ in range(count))
+        return sum(weigh(fit, family).pvalue < 0.05 for fit in fits)
 
-def test_powerlaws_cap_on_alpha_is_lifted():
-    rng = np.random.default_rng(2)
-    values = power_law_variates(5, 1500, discrete=False, rng=rng)
-    cutoff = compare_rivals(tg.fit_power_law(values, discrete=False, xmin=1)).cutoff
-    assert cutoff.fitted_by == "powerlaw"
-    assert cutoff.parameters["alpha"] > 4
+    # At a size of 5 to 7%, these bounds fail by chance under once in 500.
+    assert 2 <= rejections(lambda: 1 + rng.pareto(1.5, 500), 200) <= 26
+    assert rejections(lambda: rng.lognormal(-2, 2, 4000), 20) >= 17
 
 
 def test_the_true_law_is_favoured_and_recovered():
@@ -122,4 +135,4 @@ def test_the_true_law_is_favoured_and_recovered():
     # Four standard errors.
     assert rivals.lognormal.parameters == pytest.approx({"mu": 1, "sigma": 2}, abs=0.07)
     assert "lognormal" in str(rivals)
-    assert rivals.to_dict()["lognormal"]["fitted_by"] == "tgpa"
+    assert rivals.to_dict()["lognormal"]["favoured"] == "lognormal"

@@ -66,13 +66,13 @@ def test_past_the_limit_k_grows_until_it_holds_the_tail(monkeypatch):
     result = tg.scale_free(tgpa_graph(2000), **QUICK)
     assert result.k > result.spectrum.fit.n_tail
     assert_same_tail(result.spectrum.fit, dense_fit(tgpa_graph(2000)))
-    assert f"top {result.k} eigenvalues" in result.spectrum_note
+    assert f"top {result.k} of 2,000 eigenvalues" in result.spectrum_note
 
 
 def test_a_k_that_cuts_the_tail_gives_no_verdict():
     result = tg.scale_free(tgpa_graph(2000), k=25, **QUICK)
     assert result.spectrum.verdict == "inconclusive"
-    assert "may reach past the top 25" in result.spectrum.reason
+    assert "a larger k" in result.spectrum.reason
 
 
 def test_a_huge_graphs_spectrum_is_left_out_with_the_reason(monkeypatch):
@@ -91,3 +91,8 @@ def test_empty_and_regular_graphs_are_inconclusive(graph):
     result = tg.scale_free(graph, **QUICK)
     assert [test.verdict for test in result.tests.values()] == ["inconclusive"] * 2
     assert "inconclusive" in str(result)
+
+
+def test_the_bands_of_a_lattice_are_no_heavy_tail():
+    test = tg.scale_free(tg.generate(tg.WattsStrogatz(10, 0), 1500, rng=1), **QUICK).spectrum
+    assert (test.heavy, test.verdict) == (False, "rejected")

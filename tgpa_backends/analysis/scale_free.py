@@ -3,25 +3,25 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tgpa_backends.analysis.spectral_tail import eigenvalues_to_test, holds_tail
+from tgpa_backends.analysis.spectral_tail import SpectralTail, eigenvalues_to_test
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.degrees import degrees
 from tgpa_backends.results.base import Result, frame_of
 from tgpa_backends.results.tables import Table
-from tgpa_backends.runtime.arrays import Floats, Seed
+from tgpa_backends.runtime.arrays import Seed
 from tgpa_backends.runtime.checks import generator, whole_number
 from tgpa_backends.runtime.errors import LimitError
-from tgpa_backends.tails import (
-    PowerLawTest,
-    eigenvalue_magnitudes,
-    power_law_test,
-)
-from tgpa_backends.tails.values import EIGENVALUE_NOISE
+from tgpa_backends.tails import PowerLawTest, eigenvalue_magnitudes, fit_power_law, power_law_test
+from tgpa_backends.tails.evidence import Evidence
+from tgpa_backends.tails.grades import grade
+from tgpa_backends.tails.testing import conclude
+from tgpa_backends.tails.values import EIGENVALUE_NOISE, Tally
+from tgpa_backends.tails.verdict import judge_spectrum
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,8 +32,8 @@ class ScaleFree(Result):
     """The tests of one graph. `in_degrees` and `out_degrees` are None unless it is directed.
 
     `simple` says whether loops and repeated edges were left out of the degrees. `k` is the number
-    of eigenvalues if only the top ones were used. `spectrum` is None if it was left out, and
-    `spectrum_note` says in words which eigenvalues were used, or why none were.
+    of eigenvalues if only the top ones were computed. `spectrum` is None if it was left out, and
+    `spectrum_note` says in words what was computed and what is estimated, or why nothing was.
     """
 
     degrees: PowerLawTest
@@ -50,19 +50,44 @@ class ScaleFree(Result):
         """The tests that were run, by field name."""
         return {name: test for name, test in vars(self).items() if isinstance(test, PowerLawTest)}
 
+    @property
+    def grade(self) -> str:
+        """Broido and Clauset's (2019) grade for the graph, from all of its degree sequences."""
+        return grade([test.criteria for name, test in self.tests.items() if name != "spectrum"])
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"grade": self.grade}
+
     def to_frame(self) -> "pd.DataFrame":
         """A row for each test."""
         return frame_of([{"test": name} | t.to_dict() for name, t in self.tests.items()], "test")
 
     def table(self) -> Table:
-        names = [name.replace("_", "-").capitalize() for name in self.tests]
-        tests = self.tests.values()
-        lines = zip(*(test.table().rows for test in tests), strict=True)
-        rows = [(line[0][0], *(value for _, value in line)) for line in lines]
         counted = "simple graph" if self.simple else "multigraph (loops and repeats count)"
-        notes = [f"{name}. {test.sentence}" for name, test in zip(names, tests, strict=True)]
+        notes = [f"{name}. {test.sentence}" for name, test in self._titled().items()]
         notes += [f"Degrees are those of the {counted}, from {self.backend}.", self.spectrum_note]
-        return Table("Power-law tests", ["", *names], rows, notes)
+        return self._side_by_side("Is it scale-free?", PowerLawTest.table, notes)
+
+    def tables(self) -> list[Table]:
+        title, note = "Clauset's test, for comparison", f"Broido and Clauset's grade: {self.grade}."
+        classic = self._side_by_side(title, PowerLawTest.classic_table, [note])
+        rivals = [
+            replace(test.compare_rivals().table(), title=f"{name}: rivals on Clauset's tail")
+            for name, test in self._titled().items()
+            if test.fit.n_tail
+        ]
+        # That grade is the graph's, so the row of each test's own is dropped.
+        return [self.table(), replace(classic, rows=classic.rows[:-1]), *rivals]
+
+    def _titled(self) -> dict[str, PowerLawTest]:
+        return {name.replace("_", "-").capitalize(): test for name, test in self.tests.items()}
+
+    def _side_by_side(
+        self, title: str, table_of: Callable[[PowerLawTest], Table], notes: list[str]
+    ) -> Table:
+        lines = zip(*(table_of(test).rows for test in self.tests.values()), strict=True)
+        rows = [(line[0][0], *(value for _, value in line)) for line in lines]
+        return Table(title, ["", *self._titled()], rows, notes, mathematical=True)
 
 
 def scale_free(
@@ -77,25 +102,51 @@ def scale_free(
     rng: Seed = None,
     backend: BackendChoice = None,
 ) -> ScaleFree:
-    """Run `power_law_test` on a graph's degrees and on the sizes of its adjacency eigenvalues.
+    """Test a graph's degrees, and the sizes of its adjacency eigenvalues, for a power law.
 
-    `simple=False` counts loops and repeated edges in the degrees. The spectrum is always that of
-    the simple undirected graph: `spectrum=False` skips it, and `positive=True` keeps only its
-    positive half, since the ± pairs of a tree-like graph double every absolute value.
+    Parameters
+    ----------
+    graph : graph
+    simple : bool
+        False counts loops and repeated edges in the degrees. The spectrum is always that of the
+        simple undirected graph.
+    spectrum : bool
+        False leaves the spectrum out.
+    k : int, optional
+        How many eigenvalues to compute, exactly. Unset: all, for components of up to 8,000 distinct
+        nodes, and beyond that as many as the tail needs.
+    positive : bool
+        Use the positive eigenvalues alone, since the ± pairs of a tree-like graph double each size.
+    replicates, stop_early, rng
+        For Clauset's p-value, as in `power_law_test`.
+    backend : str or GraphBackend, optional
+        The library that counts the degrees.
 
-    The whole spectrum is used for components of up to 8,000 nodes. Beyond, the top k are, with k
-    raised until they hold the tail or about a minute of work is spent. An
-    explicit `k` overrides both; the number of nodes asks for all. The top k give the same fit as
-    the whole spectrum if they hold its tail, but a different p-value.
+    Returns
+    -------
+    ScaleFree
+        A `PowerLawTest` for the degrees and for the spectrum.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = tg.generate(tg.BarabasiAlbert(2), 100_000, rng=1)
+    >>> test = scale_free(g, spectrum=False, rng=1).degrees
+    >>> test.verdict, test.interval[0] < 3 < test.interval[1]
+    ('supported', True)
     """
     prepared = Prepared.of(graph, backend)
     k = None if k is None else whole_number("k", k, 1)
-    test = partial(power_law_test, replicates=replicates, stop_early=stop_early, rng=generator(rng))
-    total = test(degrees(prepared, simple=simple), discrete=True)
+    how: dict[str, Any] = {
+        "replicates": replicates,
+        "stop_early": stop_early,
+        "rng": generator(rng),
+    }
+    total = power_law_test(degrees(prepared, simple=simple), discrete=True, **how)
     inward = outward = None
     if prepared.directed:
-        inward = test(degrees(prepared, mode="in", simple=simple), discrete=True)
-        outward = test(degrees(prepared, mode="out", simple=simple), discrete=True)
+        inward = power_law_test(degrees(prepared, mode="in", simple=simple), discrete=True, **how)
+        outward = power_law_test(degrees(prepared, mode="out", simple=simple), discrete=True, **how)
     result = partial(
         ScaleFree, total, inward, outward, simple=simple, backend=prepared.backend.name
     )
@@ -107,24 +158,23 @@ def scale_free(
         if k is not None:
             raise
         return result(None, k=None, spectrum_note=f"The spectrum was left out: {error}.")
-
-    eigenvalues = tail.values
-    k = None if tail.complete else len(eigenvalues)
-    spectral = spectral_test(test, eigenvalues, prepared.n, positive)
     used = "positive values" if positive else "nonzero absolute values"
-    among = f"the top {k:,} eigenvalues" if k else "the whole spectrum"
-    note = f"The spectral test uses the {used} of {among}."
-    return result(spectral, k=k, spectrum_note=f"{note} {tail.note}" if tail.estimated else note)
+    note = f"{tail.note} The test uses the {used}."
+    if tail.body:
+        note += " The smaller ones are estimated, for Clauset's p-value, the counts and the plots."
+    k = None if tail.complete else len(tail.values)
+    return result(spectral_test(tail, positive, **how), k=k, spectrum_note=note)
 
 
 def spectral_test(
-    test: Callable[..., PowerLawTest], eigenvalues: Floats, n: int, positive: bool
+    tail: SpectralTail, positive: bool, replicates: int, stop_early: bool, rng: np.random.Generator
 ) -> PowerLawTest:
-    """`test` on the eigenvalues of a graph of `n` nodes; inconclusive if they miss the tail."""
-    magnitudes = eigenvalue_magnitudes(eigenvalues, positive=positive)
-    zeros = np.zeros(np.count_nonzero(np.abs(eigenvalues) < EIGENVALUE_NOISE))  # to be counted
-    result = test(np.append(magnitudes, zeros), discrete=False)
-    if len(eigenvalues) == n or holds_tail(eigenvalues, positive):
-        return result
-    reason = f"the tail may reach past the top {len(eigenvalues):,} eigenvalues; ask for a larger k"
-    return replace(result, verdict="inconclusive", reason=reason)
+    """The test of these eigenvalues. If they are only the top of the tail, it judges that top."""
+    sizes = eigenvalue_magnitudes(tail.values, positive=positive)
+    zeros = np.zeros(np.count_nonzero(np.abs(tail.values) < EIGENVALUE_NOISE))  # to be counted
+    fit = fit_power_law(np.append(sizes, zeros), discrete=False)
+    if tail.body and fit.n_tail:
+        fit = fit.over_body(Tally(tail.body.sizes, tail.body.counts))
+    evidence = Evidence.of_spectrum(fit, tail.n)
+    ruling = judge_spectrum(fit, evidence, tail.holds_tail)
+    return conclude(fit, evidence, ruling, replicates, stop_early, rng)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tgpa_backends.conformance import brute_force, engines, exact, outside
+from tgpa_backends.conformance import brute_force, engines, exact, outside, tail_references
 from tgpa_backends.conformance.ensembles import FALSE_ALARM_RATE, GRAPHS, NODES, Contrast, threshold
 from tgpa_backends.conformance.outcome import Validation
 from tgpa_backends.core.protocol.records import Capability
@@ -144,10 +144,12 @@ def exact_checks(backend: Backend, rng: np.random.Generator) -> Iterator[ExactCh
 def _exponent_checks(answers: dict[str, Any], seed: int) -> Iterator[ExactCheck]:
     values = outside.heavy_tail(seed)
     ours = fit_power_law(values, discrete=True, xmin=outside.XMIN).alpha
-    theirs = {name: answer["exponent"] for name, answer in answers.items()}
+    theirs = {name: answer["exponent"] for name, answer in answers.items() if name != outside.TAILS}
     for name, alpha in (
         theirs | {"brute force": brute_force.exponent(values, outside.XMIN)}
     ).items():
         if alpha is not None:
             close = abs(alpha - ours) < _EXPONENT_TOLERANCE
             yield ExactCheck("power-law fit", name, None if close else f"{alpha}, not {ours}")
+    for name, reference, failure in tail_references.failures(answers[outside.TAILS], seed):
+        yield ExactCheck(name, reference, failure)

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from tgpa_backends.conformance import tail_references
 from tgpa_backends.conformance.ensembles import GRAPHS, NODES, Contrast, contrast, ensemble
 from tgpa_backends.core.protocol.references import ask
 from tgpa_backends.core.registry import get_backend
@@ -31,6 +32,7 @@ CLASSIC_MODELS: dict[str, Model] = {
     "configuration": Configuration([20, 15, 10, 9] + [5] * 16 + [2] * 50 + [1] * 30),
 }
 XMIN = 4
+TAILS = "tail references"  # the key of the answers that come from no backend
 
 
 def heavy_tail(seed: int) -> Ints:
@@ -72,4 +74,6 @@ def _answer(name: str, seed: int) -> dict[str, Any]:
 
 if __name__ == "__main__":
     with single_threaded():
-        print(json.dumps({name: _answer(name, int(sys.argv[1])) for name in sys.argv[2:]}))
+        _seed, _names = int(sys.argv[1]), sys.argv[2:]
+        _answers = {name: _answer(name, _seed) for name in _names}
+        print(json.dumps(_answers | {TAILS: tail_references.ask(_seed)}))

@@ -1,6 +1,7 @@
 from . import adjacency as adjacency
 from . import attachment as attachment
 from . import binary as binary
+from . import binned_laws as binned_laws
 from . import cliques as cliques
 from . import connectivity as connectivity
 from . import distances as distances

@@ -5,7 +5,7 @@ import numpy as np
 from tgpa_backends.kernels.jit import kernel
 from tgpa_backends.kernels.random import below
 from tgpa_backends.kernels.tail_scan import scan
-from tgpa_backends.kernels.zeta import log_quantile, scaled_zeta
+from tgpa_backends.kernels.zeta import log_quantile, power_law
 from tgpa_backends.runtime.arrays import Floats, Ints, Words
 
 
@@ -24,6 +24,7 @@ def assemble(
     spacings: Floats,
     alpha: float,
     log_start: float,
+    log_stop: float,
     discrete: bool,
     fixed: bool,
 ) -> tuple[Floats, Ints]:
@@ -38,10 +39,10 @@ def assemble(
     for i in range(len(listed)):
         logs[size], counts[size] = listed[i], tally[i]
         size += (tally[i] > 0) | (fixed & (i == 0))
-    at_start, depth = scaled_zeta(alpha, log_start, discrete), 0.0
+    law, depth = power_law(alpha, log_start, log_stop, discrete), 0.0
     for i in range(len(spacings)):
         depth += spacings[i] / (len(spacings) - i)  # Renyi: exponentials in ascending order
-        log_x = log_quantile(alpha, log_start, at_start, depth, discrete)
+        log_x = log_quantile(law, depth)
         if size and log_x <= logs[size - 1]:
             counts[size - 1] += 1
         else:
@@ -58,6 +59,7 @@ def count_worse(
     spacings: Floats,
     alpha: float,
     log_start: float,
+    log_stop: float,
     discrete: bool,
     fixed: bool,
     distance: float,
@@ -71,6 +73,8 @@ def count_worse(
     for row in range(len(drawn)):
         own = spacings[used : used + drawn[row]]
         used += drawn[row]
-        logs, counts = assemble(listed, tallies[row], own, alpha, log_start, discrete, fixed)
-        worse += len(logs) > 2 and scan(logs, counts, discrete, fixed, distance)[0] < 0
+        logs, counts = assemble(
+            listed, tallies[row], own, alpha, log_start, log_stop, discrete, fixed
+        )
+        worse += len(logs) > 2 and scan(logs, counts, log_stop, discrete, fixed, distance)[0] < 0
     return worse

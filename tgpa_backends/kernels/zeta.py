@@ -2,9 +2,13 @@
 
 The discrete law rests on the Hurwitz zeta function, which underflows for a steep tail or a large
 xmin. Scaled by q**(alpha - 1) it never does, and it tends to the continuous law's 1/(alpha - 1).
+
+A bounded law ends before `log_stop`, which is otherwise infinite. Its sums are differences of two
+unbounded ones, which by analytic continuation hold for an alpha under 1 too.
 """
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,6 +22,10 @@ _BERNOULLI = np.array(
 _SERIES_MARGIN = 8.0  # from x = alpha + 8 on, those terms give twelve digits
 _NEGLIGIBLE = 1e-15
 _LOG_LARGEST_WHOLE = 36.0  # floats past 2**52 have no fraction to round away
+_CLEAR_OF_ONE = 1e-3  # nearer to alpha = 1, the two unbounded sums would cancel
+
+# alpha, the log of xmin, its `scaled_zeta`, the unbounded law's share past the stop, and `discrete`
+Law: TypeAlias = tuple[float, float, float, float, bool]
 
 
 @helper
@@ -70,71 +78,97 @@ def scaled_zeta(alpha: float, log_x: float, discrete: bool) -> float:
 
 
 @helper
-def survival(alpha: float, log_xmin: float, at_xmin: float, log_x: float, discrete: bool) -> float:
-    """P(X >= x), where `at_xmin` is the `scaled_zeta` of xmin."""
-    smooth = math.exp((1 - alpha) * (log_x - log_xmin))
-    return smooth * _zeta_sums(alpha, log_x)[0] / at_xmin if discrete else smooth
+def power_law(alpha: float, log_xmin: float, log_stop: float, discrete: bool) -> Law:
+    at_xmin, beyond = scaled_zeta(alpha, log_xmin, discrete), 0.0
+    if log_stop < math.inf:
+        beyond = survival((alpha, log_xmin, at_xmin, 0.0, discrete), log_stop)
+    return alpha, log_xmin, at_xmin, beyond, discrete
 
 
 @helper
-def log_quantile(
-    alpha: float, log_xmin: float, at_xmin: float, depth: float, discrete: bool
-) -> float:
+def survival(law: Law, log_x: float) -> float:
+    """P(X >= x)."""
+    alpha, log_xmin, at_xmin, beyond, discrete = law
+    share = math.exp((1 - alpha) * (log_x - log_xmin))
+    if discrete:
+        share *= _zeta_sums(alpha, log_x)[0] / at_xmin
+    return (share - beyond) / (1 - beyond) if beyond else share
+
+
+@helper
+def log_quantile(law: Law, depth: float) -> float:
     """The log of the largest x with P(X >= x) >= exp(-depth). An exponential depth draws X."""
+    alpha, log_xmin, at_xmin, beyond, discrete = law
+    unbounded = -math.log(beyond + (1 - beyond) * math.exp(-depth)) if beyond else depth
     if not discrete:
-        return log_xmin + depth / (alpha - 1)
-    log_root = log_xmin + (depth - math.log(at_xmin * (alpha - 1))) / (alpha - 1)
+        return log_xmin + unbounded / (alpha - 1)
+    log_root = log_xmin + (unbounded - math.log(at_xmin * (alpha - 1))) / (alpha - 1)
     if log_root > _LOG_LARGEST_WHOLE:
         return log_root
     # The sum from x lies between the integrals from x and from x - 1/2, so only two whole
     # numbers are possible.
     upper = np.floor(math.exp(log_root) + 0.5)
     log_x = math.log(max(upper, 1.0))
-    if upper > 1 and survival(alpha, log_xmin, at_xmin, log_x, discrete) < math.exp(-depth):
+    if upper > 1 and survival(law, log_x) < math.exp(-depth):
         log_x = math.log(upper - 1)
     return max(log_x, log_xmin)
 
 
 @helper
-def likeliest_alpha(log_xmin: float, mean_excess: float, discrete: bool) -> float:
+def _open_sums(alpha: float, log_x: float, discrete: bool) -> tuple[float, float, float]:
+    integral = 1 / (alpha - 1)
+    return _zeta_sums(alpha, log_x) if discrete else (integral, integral**2, 2 * integral**3)
+
+
+@kernel
+def moments(
+    alpha: float, log_xmin: float, log_stop: float, discrete: bool
+) -> tuple[float, float, float]:
+    """The law's scaled normalizer, and the mean and variance of ln(X/xmin)."""
+    total, first, second = _open_sums(alpha, log_xmin, discrete)
+    if log_stop < math.inf:
+        reach = log_stop - log_xmin
+        weight = math.exp((1 - alpha) * reach)
+        far, far_first, far_second = _open_sums(alpha, log_stop, discrete)
+        total -= weight * far
+        first -= weight * (far_first + reach * far)
+        second -= weight * (far_second + 2 * reach * far_first + reach * reach * far)
+    mean = first / total
+    return total, mean, second / total - mean * mean
+
+
+@helper
+def likeliest_alpha(log_xmin: float, log_stop: float, mean_excess: float, discrete: bool) -> float:
     """The maximum-likelihood alpha: the one whose mean of ln(X/xmin) is `mean_excess`."""
-    if not discrete:
+    bounded = log_stop < math.inf
+    if not discrete and not bounded:
         return 1 + 1 / mean_excess
-    alpha = 1 + 1 / (mean_excess - math.log1p(-0.5 * math.exp(-log_xmin)))
+    rounding = math.log1p(-0.5 * math.exp(-log_xmin)) if discrete else 0.0
+    alpha = 1 + 1 / (mean_excess - rounding)
     for _ in range(50):  # Newton's method on the log of the mean, which is nearly straight
-        total, first, second = _zeta_sums(alpha, log_xmin)
-        mean = first / total
-        step = math.log(mean / mean_excess) * mean / (second / total - mean * mean)
-        alpha = max(alpha + step, (alpha + 1) / 2)
-        if abs(step) < 1e-6 * (alpha - 1):  # the error left is the square of this
+        _, mean, variance = moments(alpha, log_xmin, log_stop, discrete)
+        step = math.log(mean / mean_excess) * mean / variance
+        alpha = max(alpha + step, alpha / 2 if bounded else (alpha + 1) / 2)
+        if bounded and abs(alpha - 1) < _CLEAR_OF_ONE:
+            alpha = 1 + math.copysign(_CLEAR_OF_ONE, alpha - 1)
+        if abs(step) < 1e-6 * abs(alpha - 1):  # the error left is the square of this
             break
     return alpha
 
 
 @kernel
-def normalizer_and_information(
-    alpha: float, log_xmin: float, discrete: bool
-) -> tuple[float, float]:
-    """The `scaled_zeta` of xmin, and the Fisher information on alpha in one value."""
-    if not discrete:
-        return 1 / (alpha - 1), 1 / (alpha - 1) ** 2
-    total, first, second = _zeta_sums(alpha, log_xmin)
-    return total, second / total - (first / total) ** 2
-
-
-@kernel
-def survivals(alpha: float, log_xmin: float, logs: Floats, discrete: bool) -> Floats:
-    at_xmin = scaled_zeta(alpha, log_xmin, discrete)
-    shares = np.empty(len(logs))
+def survivals(
+    alpha: float, log_xmin: float, log_stop: float, logs: Floats, discrete: bool
+) -> Floats:
+    law, shares = power_law(alpha, log_xmin, log_stop, discrete), np.empty(len(logs))
     for i in range(len(logs)):
-        shares[i] = survival(alpha, log_xmin, at_xmin, logs[i], discrete)
+        shares[i] = survival(law, logs[i])
     return shares
 
 
 @kernel
 def log_quantiles(alpha: float, log_xmin: float, depths: Floats, discrete: bool) -> Floats:
-    at_xmin = scaled_zeta(alpha, log_xmin, discrete)
-    logs = np.empty(len(depths))
+    law, logs = power_law(alpha, log_xmin, math.inf, discrete), np.empty(len(depths))
     for i in range(len(depths)):
-        logs[i] = log_quantile(alpha, log_xmin, at_xmin, depths[i], discrete)
+        logs[i] = log_quantile(law, depths[i])
     return logs

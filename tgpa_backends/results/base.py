@@ -66,7 +66,7 @@ def versions() -> dict[str, str]:
     """This package and those that its numbers depend on."""
     from importlib import metadata
 
-    packages = "tgpa-backends", "numpy", "scipy", "numba", "powerlaw"
+    packages = "tgpa-backends", "numpy", "scipy", "numba"
     return {name: metadata.version(name) for name in packages}
 
 

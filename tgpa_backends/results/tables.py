@@ -9,7 +9,7 @@ import io
 import math
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -24,8 +24,47 @@ _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "*": "{*}",
     "±": r"$\pm$",
     "≥": r"$\ge$",
+    "≤": r"$\le$",
+    "∞": r"$\infty$",
 }
+# Words that stand for symbols, in the text of a table that is marked `mathematical`.
+_SYMBOLS = {
+    "alpha": r"\alpha",
+    "beta": r"\beta",
+    "Lambda": r"\lambda",
+    "mu": r"\mu",
+    "sigma": r"\sigma",
+    "xi": r"\xi",
+    "xmin": r"x_{\min}",
+    "xmax": r"x_{\max}",
+    "p": "p",
+}
+# Patterns in text that has been escaped, and what to put in their place.
+_MATHEMATICS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
+    (rf"\b({'|'.join(_SYMBOLS)})\b", lambda found: f"${_SYMBOLS[found[1]]}$"),
+    (r"(?<=\d)e([-+]\d+)", lambda found: rf"$\times 10^{{{int(found[1])}}}$"),
+    (r"\\textless{}", lambda found: "$<$"),
+    (r"(?<!\S)-(?=\d)", lambda found: "$-$"),
+]
 _NOTE_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class PValue:
+    """A p-value as a paper prints it. At or under its `floor`, only a bound is known."""
+
+    value: float
+    floor: float = 0.0
+
+    def __str__(self) -> str:
+        if self.value < 0.001:
+            return "< 0.001"
+        return f"≤ {self.floor:.2g}" if self.value <= self.floor else show(self.value)
+
+    @property
+    def clause(self) -> str:
+        """Such as "p = 0.21" or "p < 0.001"."""
+        return f"p {self}" if str(self)[0] in "<≤" else f"p = {self.value:.2g}"
 
 
 def show(value: object) -> str:
@@ -40,7 +79,9 @@ def show(value: object) -> str:
         size = abs(float(value))
         if math.isnan(size):
             return "undefined"
-        if size >= 1000:
+        if math.isinf(size):
+            return "∞" if float(value) > 0 else "-∞"
+        if 1000 <= size < 1e15:
             return f"{value:,.0f}"
         return f"{value:.4f}" if 0.001 <= size < 1 else f"{value:.4g}"
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
@@ -48,12 +89,16 @@ def show(value: object) -> str:
 
 @dataclass(frozen=True)
 class Table:
-    """A titled table with notes. Leave `columns` empty for plain label and value rows."""
+    """A titled table with notes. Leave `columns` empty for plain label and value rows.
+
+    A `mathematical` table holds no text of the user's, so LaTeX may set "alpha" as a symbol.
+    """
 
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
     notes: Sequence[str] = ()
+    mathematical: bool = False
 
     def _cells(self) -> list[list[str]]:
         lines = [self.columns, *self.rows] if self.columns else self.rows
@@ -83,7 +128,10 @@ class Table:
 
     def to_latex(self) -> str:
         def escape(text: str) -> str:
-            return show(text).translate(str.maketrans(_LATEX))
+            plain = show(text).translate(str.maketrans(_LATEX))
+            for pattern, symbol in _MATHEMATICS if self.mathematical else ():
+                plain = re.sub(pattern, symbol, plain)
+            return plain
 
         cells = self._cells()
         lines = [" & ".join(map(escape, line)) + r" \\" for line in cells]
@@ -118,6 +166,7 @@ class Table:
         """The columns and rows at full precision. Text that looks like a formula is quoted."""
 
         def inert(cell: object) -> object:
+            cell = cell.value if isinstance(cell, PValue) else cell
             formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
             return f"'{cell}" if formula else cell
 

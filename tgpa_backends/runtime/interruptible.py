@@ -1,17 +1,21 @@
 """Long calls into compiled libraries, made so that Ctrl-C ends them.
 
 LAPACK and SuperLU never look for signals. Left behind on a thread they would keep their cores and
-memory, and could hang the interpreter's exit. A process can simply be killed.
+memory, and could hang the interpreter's exit. A process can simply be killed. Starting one takes
+half a second, so one that has finished its call is kept for the next.
 """
 
+import atexit
 import os
 import pickle
 import signal
 import sys
+import tempfile
 import threading
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from subprocess import PIPE, Popen
 from typing import Any, TypeVar, cast
 
@@ -32,8 +36,7 @@ def interruptibly(function: Callable[..., Outcome], *arguments: Any, slow: bool)
     if not slow:
         return function(*arguments)
     pools = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
-    request = pickle.dumps((function, arguments, min(pools, default=None)))
-    outcome, error, raised = pickle.loads(_ask(request))
+    outcome, error, raised = _ask((function, arguments, min(pools, default=None)))
     for warning in raised:
         warnings.warn(warning, stacklevel=2)
     if error is not None:
@@ -41,23 +44,61 @@ def interruptibly(function: Callable[..., Outcome], *arguments: Any, slow: bool)
     return cast(Outcome, outcome)
 
 
-def _ask(request: bytes) -> bytes:
-    command = [sys.executable, "-c", _SERVE, *map(str, sys.path)]
-    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+class _Solver:
+    """A process that answers one pickled request after another."""
+
+    def __init__(self) -> None:
+        self.complaints = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the process)
+        command = [sys.executable, "-c", _SERVE, *map(str, sys.path)]
+        self.process: Any = Popen(command, stdin=PIPE, stdout=PIPE, stderr=self.complaints)
+
+    def ask(self, request: object) -> Any:
         try:
-            reply, complaints = process.communicate(request)
-        finally:
-            process.kill()
-            process.wait()
-    if process.returncode == -signal.SIGINT:  # Ctrl-C, where the caller is not the main thread
-        raise KeyboardInterrupt
-    if process.returncode:
-        last_line = complaints.decode(errors="replace").strip().rpartition("\n")[2]
+            pickle.dump(request, self.process.stdin)
+            self.process.stdin.flush()
+            return pickle.load(self.process.stdout)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            status = self.process.wait()
+        if status == -signal.SIGINT:  # Ctrl-C, where the caller is not the main thread
+            raise KeyboardInterrupt
+        self.complaints.seek(0)
+        last_line = self.complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise LimitError(
-            f"the solver's process ended with status {process.returncode}: "
+            f"the solver's process ended with status {status}: "
             f"{last_line or 'it may have run out of memory'}"
         )
+
+    def close(self) -> None:
+        self.process.kill()
+        with suppress(BrokenPipeError), self.complaints, self.process:
+            pass  # leaving closes their files, and waits for the process
+
+
+_idle: dict[int, list[_Solver]] = {}  # by process id, since a forked copy must not share them
+
+
+def _ask(request: object) -> Any:
+    idle = _idle.setdefault(os.getpid(), [])
+    try:
+        solver = idle.pop()
+    except IndexError:
+        solver = _Solver()
+    if solver.process.poll() is not None:  # Ctrl-C at a terminal reaches idle ones too
+        solver.close()
+        solver = _Solver()
+    try:
+        reply = solver.ask(request)
+    except BaseException:
+        solver.close()
+        raise
+    idle.append(solver)
     return reply
+
+
+@atexit.register
+def _close_idle() -> None:
+    for solver in _idle.pop(os.getpid(), []):
+        solver.close()
 
 
 def _exit_with_parent(parent: int) -> None:
@@ -72,7 +113,13 @@ def _serve() -> None:
     threading.Thread(target=_exit_with_parent, args=[os.getppid()], daemon=True).start()
     reply = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the reply
-    function, arguments, threads = pickle.load(sys.stdin.buffer)
+    with suppress(EOFError):
+        while True:
+            pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), reply)
+            reply.flush()
+
+
+def _answer(function: Callable[..., Any], arguments: Any, threads: int | None) -> Any:
     outcome = error = None
     with (
         warnings.catch_warnings(record=True, action="always") as raised,
@@ -82,5 +129,4 @@ def _serve() -> None:
             outcome = function(*arguments)
         except Exception as failure:
             error = failure
-    with reply:
-        pickle.dump((outcome, error, [warning.message for warning in raised]), reply)
+    return outcome, error, [warning.message for warning in raised]

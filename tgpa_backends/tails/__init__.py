@@ -2,6 +2,7 @@
 
 from tgpa_backends.tails.binning import Curve, ccdf, linear_bins, log_bins
 from tgpa_backends.tails.fitting import PowerLawFit, fit_power_law
+from tgpa_backends.tails.indices import TailIndices, tail_indices
 from tgpa_backends.tails.rivals import Rival, Rivals
 from tgpa_backends.tails.testing import PowerLawTest, power_law_test
 from tgpa_backends.tails.values import eigenvalue_magnitudes
@@ -13,6 +14,7 @@ __all__ = [
     "PowerLawTest",
     "Rival",
     "Rivals",
+    "TailIndices",
     "ccdf",
     "eigenvalue_magnitudes",
     "fit_power_law",
@@ -20,4 +22,5 @@ __all__ = [
     "log_bins",
     "power_law_test",
     "power_law_variates",
+    "tail_indices",
 ]

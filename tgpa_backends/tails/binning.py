@@ -12,7 +12,7 @@ from tgpa_backends.results.base import Result, frame_from
 from tgpa_backends.results.tables import Table
 from tgpa_backends.runtime.arrays import Floats
 from tgpa_backends.runtime.errors import InputError
-from tgpa_backends.tails.values import Tally, check_xmin, tally
+from tgpa_backends.tails.values import Tally, check_bound, tally
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +78,9 @@ def _check_above(name: str, value: float, least: int) -> None:
 
 def _tail(values: ArrayLike, discrete: bool, xmin: float | None) -> tuple[Tally, float]:
     sample, _ = tally(values, discrete)
-    start = sample.values.min(initial=math.inf) if xmin is None else check_xmin(xmin, discrete)
+    start = (
+        sample.values.min(initial=math.inf) if xmin is None else check_bound("xmin", xmin, discrete)
+    )
     return sample.split(start)[1], start
 
 

@@ -37,7 +37,8 @@ class NullModel:
         if not fit.discrete:
             return 0
         log_expected = math.log(2 * fit.n_tail) + fit.log_density(np.array([fit.xmin]))[0]
-        return math.ceil(fit.xmin * math.expm1(max(log_expected, 0) / fit.alpha))
+        reach = min(max(log_expected, 0) / fit.alpha, fit.log_stop - math.log(fit.xmin))
+        return int(min(math.ceil(fit.xmin * math.expm1(reach)), (fit.xmax or math.inf) - fit.xmin))
 
     def draw(self, rng: np.random.Generator, size: int) -> tuple[Ints, Ints, Floats]:
         """`size` replicates: counts of the listed values, how many lie beyond, their spacings."""
@@ -52,9 +53,16 @@ class NullModel:
     def count_worse(self, rng: np.random.Generator, size: int) -> int:
         """How many of `size` replicates fit their own power law no better than the data do."""
         fit = self.fit
-        law = (fit.alpha, self.listed[-1], fit.discrete, fit.xmin_fixed)
-        drawn = self.draw(rng, size)
-        return kernels.replicates.count_worse(self.listed, *drawn, *law, fit.ks * (1 - _TIE))
+        return kernels.replicates.count_worse(
+            self.listed,
+            *self.draw(rng, size),
+            alpha=fit.alpha,
+            log_start=self.listed[-1],
+            log_stop=fit.log_stop,
+            discrete=fit.discrete,
+            fixed=fit.xmin_fixed,
+            distance=fit.ks * (1 - _TIE),
+        )
 
 
 def bootstrap(

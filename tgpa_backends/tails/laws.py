@@ -1,14 +1,15 @@
-"""The rivals of the power law, with likelihoods that stay accurate on any tail.
+"""The rivals of Clauset's power law, with likelihoods that stay accurate on any tail.
 
-Each law is written in coordinates in which the power law is the point (1, 0), not a far limit,
-so a fit converges on power-law data too. As in the powerlaw package, the discrete lognormal and
-stretched exponential are the continuous ones, rounded.
+Each law is a weight on t = ln(x/xmin), in coordinates in which the power law is the point (1, 0)
+and not a far limit, so a fit converges on power-law data too. A discrete law is the continuous
+density at the whole numbers, and therefore holds the zeta law exactly.
 """
 
 from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -17,203 +18,175 @@ from tgpa_backends.runtime.arrays import Floats
 from tgpa_backends.tails.fitting import PowerLawFit
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(96)
+_REACHES = np.geomspace(1e-12, 1e6, 150)
+_NEGLIGIBLE = 40  # a fall in the log of the weight
 _LEAST_BEND = 1e-4  # any straighter, and a law is the power law to within rounding
-_SUMMED_TERMS = np.arange(200, dtype=np.float64)
-_NEAR_POWER_LAW = np.array([[0.9, 0.1], [1.1, 0.1], [0.9, 0.3]])
+_SUMMED_TERMS = 200
 
 
 class Law(ABC):
     """A family of laws on the tail of `fit`. A *point* is an array of its free coordinates."""
 
     name: ClassVar[str]
-    powerlaw_class: ClassVar[str]
-    nests_power_law: ClassVar[bool] = False
+    nests_power_law: ClassVar[bool] = True
+    simplex: ClassVar[list[list[float]]] = [[0.9, 0.1], [1.1, 0.1], [0.9, 0.3]]
 
     def __init__(self, fit: PowerLawFit) -> None:
-        self.discrete, self.xmin, self.tail = fit.discrete, fit.xmin, fit.tail
-        self.edge = fit.xmin - 0.5 * fit.discrete
-        self.rate = fit.alpha - 1
-        self.mean_overshoot = float((self.tail.values - fit.xmin) @ self.tail.counts) / fit.n_tail
+        self.fit, self.counts = fit, fit.tail.counts
+        self.t = np.log(fit.tail.values) - math.log(fit.xmin)
+        self.rate = max(fit.alpha - 1, 0.1)  # a bounded law may be flatter
+        # The mean of x/xmin - 1, as a log, since it can pass the largest float.
+        scaled = np.exp(self.t - self.t[-1]) * -np.expm1(-self.t)
+        self.log_overshoot = self.t[-1] + math.log(scaled @ self.counts / fit.n_tail)
 
     @abstractmethod
     def parameters(self, point: Floats) -> dict[str, float]:
         """The usual parameters, under the powerlaw package's names."""
 
     @abstractmethod
-    def point(self, parameters: dict[str, float]) -> Floats:
-        """The inverse of `parameters`."""
+    def log_weight(self, point: Floats, t: Floats) -> Floats:
+        """The log of the density of t, up to a constant. It is concave in t."""
 
-    @abstractmethod
-    def log_density(self, point: Floats, x: Floats) -> Floats:
-        """The log of the density, or probability if discrete."""
+    def log_densities(self, point: Floats) -> Floats:
+        """The log of the density, or probability if discrete, at each value of the tail."""
+        log_x = self.t + math.log(self.fit.xmin)
+        log_mass = self._log_mass(point, self.fit.xmin)
+        return np.asarray(self.log_weight(point, self.t) - log_x - log_mass)
 
-    @abstractmethod
     def survival(self, point: Floats, x: Floats) -> Floats:
         """P(X >= x)."""
-
-    def log_likelihood(self, point: Floats) -> float:
-        total = float(np.sum(self.log_density(point, self.tail.values) * self.tail.counts))
-        return total if math.isfinite(total) else -math.inf
+        masses = np.array([self._log_mass(point, start) for start in x])
+        return np.asarray(np.exp(masses - self._log_mass(point, self.fit.xmin)))
 
     def likeliest(self) -> Floats:
         """The point of maximum likelihood, or NaN if the search does not converge."""
         from scipy.optimize import minimize
 
+        def loss(point: Floats) -> float:
+            log_mass = self._log_mass(point, self.fit.xmin)
+            total = self.fit.n_tail * log_mass - self._total_log_weight(point)
+            return total if math.isfinite(total) else math.inf
+
+        tolerance = 1e-4 + 1e-13 * self.fit.n_tail
+        options = {"initial_simplex": self.simplex, "xatol": 0.002, "fatol": tolerance}
         search = minimize(
-            lambda point: -self.log_likelihood(point),
-            _NEAR_POWER_LAW[0],
-            method="Nelder-Mead",
-            options={"initial_simplex": _NEAR_POWER_LAW, "xatol": 0.002, "maxiter": 2000},
+            loss, self.simplex[0], method="Nelder-Mead", options=options | {"maxiter": 2000}
         )
         return np.where(search.success, search.x, np.nan)
 
+    def _total_log_weight(self, point: Floats) -> float:
+        return float(np.sum(self.log_weight(point, self.t) * self.counts))
 
-class Exponential(Law):
-    """exp(-Lambda·x), which is geometric if discrete. The point is (Lambda,)."""
+    def _log_mass(self, point: Floats, start: float) -> float:
+        """The log of the sum, or integral, of the weights from `start` up."""
+        fit, log_xmin = self.fit, math.log(self.fit.xmin)
+        end = math.inf if fit.xmax is None else fit.xmax + 0.5 * fit.discrete
+        x = factors = np.empty(0)
+        if fit.discrete:
+            x = start + np.arange(min(_SUMMED_TERMS, end - start))
+            factors = 1 / x
+            start += len(x)
+            if start < end:  # the midpoint rule takes over, with its first correction
+                factors[-2:] *= 23 / 24, 1 / 24
+                start -= 1.5
+        t = np.log(x) - log_xmin
+        if start < end:
+            first = math.log(start) - log_xmin
+            reach = min(self._reach(point, first), math.log(end) - math.log(start))
+            t = np.append(t, first + reach / 2 * (_NODES + 1))
+            factors = np.append(factors, reach / 2 * _WEIGHTS)
+        logs = self.log_weight(point, t)
+        peak = logs.max(initial=-math.inf)
+        return float(peak + np.log(factors @ np.exp(logs - peak)))
 
-    name, powerlaw_class = "exponential", "Exponential"
-
-    def likeliest(self) -> Floats:
-        inverse = 1 / self.mean_overshoot
-        return np.array([math.log1p(inverse) if self.discrete else inverse])
-
-    def parameters(self, point: Floats) -> dict[str, float]:
-        return {"Lambda": point[0]}
-
-    def point(self, parameters: dict[str, float]) -> Floats:
-        return np.array([parameters["Lambda"]])
-
-    def log_density(self, point: Floats, x: Floats) -> Floats:
-        at_xmin = -np.expm1(-point[0]) if self.discrete else point[0]
-        return np.asarray(np.log(at_xmin) - point[0] * (x - self.xmin))
-
-    def survival(self, point: Floats, x: Floats) -> Floats:
-        return np.asarray(np.exp(-point[0] * (x - self.xmin)))
-
-
-class _BentLaw(Law):
-    """A law of t = ln(x/edge) with a slope and a bend, both in units of the power law's rate."""
-
-    @abstractmethod
-    def _log_survival(self, slope: float, bend: float, t: Floats) -> Floats: ...
-
-    @abstractmethod
-    def _log_density(self, slope: float, bend: float, t: Floats) -> Floats: ...
-
-    def _shape(self, point: Floats) -> tuple[float, float]:
-        return point[0] * self.rate, max(abs(point[1]), _LEAST_BEND) * self.rate
-
-    def log_density(self, point: Floats, x: Floats) -> Floats:
-        shape = self._shape(point)
-        smooth = self._log_density(*shape, np.log(x / self.edge)) - np.log(x)
-        if not self.discrete:
-            return smooth
-        reached = self._log_survival(*shape, np.log((x - 0.5) / self.edge))
-        passed = self._log_survival(*shape, np.log((x + 0.5) / self.edge))
-        # Where the two nearly cancel, the density at x is the more accurate.
-        drop = reached - passed
-        return np.where(drop > 1e-3, reached + np.log(-np.expm1(-drop)), smooth)
-
-    def survival(self, point: Floats, x: Floats) -> Floats:
-        t = np.log((x - 0.5 * self.discrete) / self.edge)
-        return np.exp(self._log_survival(*self._shape(point), t))
+    @np.errstate(over="ignore")  # far enough out, a weight is 0
+    def _reach(self, point: Floats, first: float) -> float:
+        """How far past `first` the weights still matter."""
+        logs = self.log_weight(point, first + _REACHES)
+        matter = np.flatnonzero(logs > logs.max() - _NEGLIGIBLE)
+        return float(_REACHES[min(int(matter.max(initial=0)) + 1, len(_REACHES) - 1)])
 
 
-class Lognormal(_BentLaw):
+class Lognormal(Law):
     """t has the density exp(-slope·t - (bend·t)²/2), up to a factor."""
 
-    name, powerlaw_class = "lognormal", "Lognormal"
+    name = "lognormal"
+
+    def _shape(self, point: Floats) -> tuple[float, float]:
+        slope = self.fit.alpha - 1 + (point[0] - 1) * self.rate
+        return slope, max(abs(point[1]), _LEAST_BEND) * self.rate
 
     def parameters(self, point: Floats) -> dict[str, float]:
         slope, bend = self._shape(point)
-        return {"mu": math.log(self.edge) - slope / bend**2, "sigma": 1 / bend}
+        return {"mu": math.log(self.fit.xmin) - slope / bend**2, "sigma": 1 / bend}
 
-    def point(self, parameters: dict[str, float]) -> Floats:
-        bend = 1 / parameters["sigma"]
-        slope = (math.log(self.edge) - parameters["mu"]) * bend**2
-        return np.array([slope / self.rate, bend / self.rate])
-
-    def _log_survival(self, slope: float, bend: float, t: Floats) -> Floats:
-        return self._log_density(slope, bend, t) + _log_mills_ratio(slope, bend, t)
-
-    def _log_density(self, slope: float, bend: float, t: Floats) -> Floats:
-        return -t * (slope + bend * bend / 2 * t) - _log_mills_ratio(slope, bend, 0.0)
+    def log_weight(self, point: Floats, t: Floats) -> Floats:
+        slope, bend = self._shape(point)
+        return -t * (slope + bend * bend / 2 * t)
 
 
-def _log_mills_ratio(slope: float, bend: float, t: Floats | float) -> Floats:
-    """ln(survival / density), which stays finite however far into the normal's tail t lies."""
-    from scipy.special import erfcx, log_ndtr
+class StretchedExponential(Law):
+    """P(X >= x) ∝ exp(-(Lambda·x)**beta): t has the hazard slope·exp(beta·t)."""
 
-    z = slope / bend + bend * t
-    scaled = np.log(erfcx(z / math.sqrt(2)) / 2) if slope > 0 else log_ndtr(-z) + z * z / 2
-    return np.asarray(scaled + math.log(math.sqrt(2 * math.pi) / bend))
-
-
-class StretchedExponential(_BentLaw):
-    """P(X >= x) ∝ exp(-(Lambda·x)**beta): t has the hazard slope·exp(bend·t), and beta = bend."""
-
-    name, powerlaw_class = "stretched exponential", "Stretched_Exponential"
+    name = "stretched exponential"
 
     def _shape(self, point: Floats) -> tuple[float, float]:
-        return np.exp(point[0] - 1) * self.rate, super()._shape(point)[1]
+        return np.exp(point[0] - 1) * self.rate, max(point[1] ** 2, _LEAST_BEND**2) * self.rate
 
     def parameters(self, point: Floats) -> dict[str, float]:
         slope, beta = self._shape(point)
-        return {"Lambda": np.power(slope / beta, 1 / beta) / self.edge, "beta": beta}
+        return {"Lambda": np.power(slope / beta, 1 / beta) / self.fit.xmin, "beta": beta}
 
-    def point(self, parameters: dict[str, float]) -> Floats:
-        beta = parameters["beta"]
-        log_slope = np.log(beta / self.rate) + beta * np.log(parameters["Lambda"] * self.edge)
-        return np.array([1 + log_slope, beta / self.rate])
-
-    def _log_survival(self, slope: float, bend: float, t: Floats) -> Floats:
-        return -slope / bend * np.expm1(bend * t)
-
-    def _log_density(self, slope: float, bend: float, t: Floats) -> Floats:
-        return np.asarray(np.log(slope) + bend * t + self._log_survival(slope, bend, t))
+    def log_weight(self, point: Floats, t: Floats) -> Floats:
+        slope, beta = self._shape(point)
+        return np.asarray(beta * t - slope / beta * np.expm1(beta * t))
 
 
 class Cutoff(Law):
     """x**-alpha · exp(-Lambda·x), with alpha >= 0."""
 
-    name, powerlaw_class = "power law with cutoff", "Truncated_Power_Law"
-    nests_power_law = True
+    name = "power law with cutoff"
+
+    def _shape(self, point: Floats) -> tuple[float, float]:
+        """alpha, and Lambda times the mean of x - xmin."""
+        alpha = abs(self.fit.alpha + (point[0] - 1) * self.rate)
+        return alpha, max(point[1] ** 2, _LEAST_BEND**3)
 
     def parameters(self, point: Floats) -> dict[str, float]:
-        decay = max(point[1] ** 2, _LEAST_BEND**3) / self.mean_overshoot
-        return {"alpha": abs(1 + point[0] * self.rate), "Lambda": decay}
+        alpha, decay = self._shape(point)
+        log_unit = self.log_overshoot + math.log(self.fit.xmin)
+        return {"alpha": alpha, "Lambda": decay * np.exp(-log_unit)}
 
-    def point(self, parameters: dict[str, float]) -> Floats:
-        bend = np.sqrt(parameters["Lambda"] * self.mean_overshoot)
-        return np.array([(parameters["alpha"] - 1) / self.rate, bend])
+    def log_weight(self, point: Floats, t: Floats) -> Floats:
+        alpha, decay = self._shape(point)
+        return np.asarray((1 - alpha) * t + decay * np.exp(t - self.log_overshoot) * np.expm1(-t))
 
-    def log_density(self, point: Floats, x: Floats) -> Floats:
-        alpha, decay = self.parameters(point).values()
-        log_total = float(np.log(self._mass(alpha, decay, self.xmin)))
-        return self._log_weight(alpha, decay, x) - log_total
+    def _total_log_weight(self, point: Floats) -> float:
+        alpha, decay = self._shape(point)  # two sums say it all, however long the tail
+        return (1 - alpha) * self._total_t - decay * self.fit.n_tail
 
-    def survival(self, point: Floats, x: Floats) -> Floats:
-        alpha, decay = self.parameters(point).values()
-        total = self._mass(alpha, decay, self.xmin)
-        return np.array([self._mass(alpha, decay, start) / total for start in x])
+    @cached_property
+    def _total_t(self) -> float:
+        return float(np.sum(self.t * self.counts))
 
-    def _log_weight(self, alpha: float, decay: float, x: Floats) -> Floats:
-        return -alpha * np.log(x / self.xmin) - decay * (x - self.xmin)
 
-    def _mass(self, alpha: float, decay: float, start: float) -> float:
-        """The sum, or integral, of the weights from `start` up."""
-        summed = 0.0
-        if self.discrete:  # past the first terms, the midpoint rule and its first correction
-            weights = np.exp(self._log_weight(alpha, decay, start + _SUMMED_TERMS))
-            summed = weights[:-1].sum() + (weights[-1] - weights[-2]) / 24
-            start += _SUMMED_TERMS[-1] - 0.5
-        # Integrate over ln x, to where either factor has fallen by exp(-40).
-        reach = np.log1p(40 / (decay * start))
-        if alpha > 1:
-            reach = min(reach, 40 / (alpha - 1))
-        x = start * np.exp(reach / 2 * (_NODES + 1))
-        integrand = x * np.exp(self._log_weight(alpha, decay, x))
-        return float(summed + reach / 2 * (_WEIGHTS @ integrand))
+class Exponential(Cutoff):
+    """exp(-Lambda·x), which is geometric if discrete. Its point has one coordinate."""
+
+    name, nests_power_law = "exponential", False
+    simplex: ClassVar[list[list[float]]] = [[0.0], [-0.2]]
+
+    def _shape(self, point: Floats) -> tuple[float, float]:
+        return 0.0, np.exp(point[0])
+
+    def parameters(self, point: Floats) -> dict[str, float]:
+        return {"Lambda": super().parameters(point)["Lambda"]}
+
+    def likeliest(self) -> Floats:
+        if self.fit.xmax is not None:
+            return super().likeliest()
+        mean = np.exp(self.log_overshoot) * self.fit.xmin
+        return np.log([mean * np.log1p(1 / mean) if self.fit.discrete else 1.0])
 
 
 RIVAL_LAWS: tuple[type[Law], ...] = (Exponential, Cutoff, Lognormal, StretchedExponential)

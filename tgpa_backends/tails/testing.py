@@ -1,18 +1,24 @@
-"""The goodness-of-fit test and its verdict."""
+"""Is the tail heavy, what is its exponent, and is it a power law?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from tgpa_backends.results.base import Result
-from tgpa_backends.results.tables import Table
+from tgpa_backends.results.tables import PValue, Table
 from tgpa_backends.runtime.arrays import Seed
 from tgpa_backends.runtime.checks import generator, whole_number
 from tgpa_backends.tails.bootstrap import bootstrap
+from tgpa_backends.tails.evidence import Evidence
 from tgpa_backends.tails.fitting import PowerLawFit, fit_power_law
+from tgpa_backends.tails.grades import Criteria, grade
 from tgpa_backends.tails.rivals import Rivals, compare_rivals
-from tgpa_backends.tails.verdict import Verdict, judge
+from tgpa_backends.tails.shapes import CUTOFF, LOGNORMAL, STRETCHED
+from tgpa_backends.tails.verdict import Ruling, Verdict, judge
 
 _OPENINGS = {
     "supported": "A power law is supported",
@@ -23,36 +29,117 @@ _OPENINGS = {
 
 @dataclass(frozen=True)
 class PowerLawTest(Result):
-    """A fit, its p-value with that value's Monte Carlo standard error, and a verdict.
+    """The answer in three parts, and Clauset's fit and p-value beside it.
 
-    `replicates` counts those drawn, which is fewer than asked after an early stop.
+    Attributes
+    ----------
+    heavy : bool
+        Whether the tail is shown to fall more slowly than an exponential. A lognormal's does.
+    alpha : float
+        The tail's exponent. It is NaN if there is too little data, or if the tail is light.
+    interval : (float, float)
+        The 95% interval for `alpha`. An infinite end allows for a light tail.
+    verdict : {"supported", "rejected", "inconclusive"}
+        Whether it is a power law, and not a lognormal, a stretched exponential or a cut-off one.
+    reason : str
+        The strongest evidence for the verdict, or what is lacking.
+    log_ratios : dict
+        For each of those rivals, the log of the power law's likelihood over its own.
+    fit : PowerLawFit
+        Clauset's pure power law, for comparison with the literature.
+    pvalue, pvalue_error : float
+        Its p-value and that value's Monte Carlo standard error. They play no part in the verdict.
+    replicates : int
+        How many were drawn for the p-value, which is fewer than asked after an early stop.
     """
 
+    heavy: bool
+    alpha: float
+    interval: tuple[float, float]
+    verdict: Verdict
+    reason: str
+    log_ratios: dict[str, float]
     fit: PowerLawFit
     pvalue: float
     pvalue_error: float
     replicates: int
-    verdict: Verdict
-    reason: str
+    _evidence: Evidence | None = field(repr=False, compare=False)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """The fitted laws behind the answer, if there was enough data for any."""
+        return self._evidence
 
     @property
     def sentence(self) -> str:
-        """The verdict and its reason in plain words."""
-        return f"{_OPENINGS[self.verdict]}: {self.reason}."
+        """The answer in plain words."""
+        verdict = f"{_OPENINGS[self.verdict]}: {self.reason}."
+        if not self.heavy:
+            return verdict
+        exponent = f"{self.alpha:.2f} (95% interval {self.bounds})"
+        if self.verdict == "supported":
+            return f"{verdict} The tail is heavy, with exponent {exponent}."
+        return f"{verdict} The tail is heavy, and as a power law would have exponent {exponent}."
 
-    def compare_rivals(self) -> Rivals:
-        """Test the fit against the exponential, lognormal, stretched exponential and cutoff."""
+    @property
+    def bounds(self) -> str | None:
+        """The interval in words."""
+        low, high = self.interval
+        if math.isnan(self.alpha):
+            return None
+        return f"{low:.2f} to {high:.2f}" if high < math.inf else f"{low:.2f} or more"
+
+    @property
+    def printed_pvalue(self) -> PValue:
+        """Clauset's p-value, as a bound where the bootstrap can show no less."""
+        return PValue(self.pvalue, floor=1 / (self.replicates + 1))
+
+    @cached_property
+    def _rivals(self) -> Rivals:
         return compare_rivals(self.fit)
 
+    def compare_rivals(self) -> Rivals:
+        """Test Clauset's fit against an exponential, a lognormal, a stretched one and a cutoff."""
+        return self._rivals
+
+    @property
+    def criteria(self) -> Criteria:
+        """Which of Broido and Clauset's conditions the values meet."""
+        return Criteria.of(self.fit, self.pvalue, self._rivals)
+
+    @property
+    def grade(self) -> str:
+        """Broido and Clauset's (2019) grade, from "not scale-free" up to "strongest"."""
+        return grade([self.criteria])
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"grade": self.grade, "rivals": self._rivals.to_dict()}
+
     def table(self) -> Table:
-        fit = self.fit.table()
-        rows = [
-            ("p-value", self.pvalue),
-            ("Monte Carlo error of p", self.pvalue_error),
-            ("Replicates", self.replicates),
+        rows: list[tuple[str, object]] = [
+            ("Heavy tail", self.heavy or (False if self.verdict == "rejected" else "not shown")),
+            ("Exponent alpha", self.alpha),
+            ("95% interval for alpha", self.bounds),
             ("Verdict", self.verdict),
         ]
-        return Table(fit.title, (), [*fit.rows, *rows], [self.sentence])
+        for rival in LOGNORMAL, STRETCHED, CUTOFF:
+            rows.append((f"Log ratio to a {rival}", self.log_ratios.get(rival)))
+        return Table("Is it a power law?", (), rows, [self.sentence], mathematical=True)
+
+    def classic_table(self) -> Table:
+        """Clauset's fit and p-value, and the grade that follows from them."""
+        fit = self.fit.table()
+        rows = [
+            ("p-value", self.printed_pvalue),
+            ("Monte Carlo error of p", self.pvalue_error),
+            ("Replicates", self.replicates),
+            ("Broido and Clauset's grade", self.grade),
+        ]
+        return Table(f"{fit.title}, for comparison", (), [*fit.rows, *rows], mathematical=True)
+
+    def tables(self) -> list[Table]:
+        rivals = [self._rivals.table()] if self.fit.n_tail else []
+        return [self.table(), self.classic_table(), *rivals]
 
 
 def power_law_test(
@@ -60,29 +147,86 @@ def power_law_test(
     *,
     discrete: bool,
     xmin: float | None = None,
+    xmax: float | None = None,
+    counts: ArrayLike | None = None,
     replicates: int = 2500,
     stop_early: bool = False,
     rng: Seed = None,
 ) -> PowerLawTest:
-    """Fit a power law as `fit_power_law` does, test it, and give a verdict.
+    """Say whether a tail is heavy, what its exponent is, and whether it is a power law.
 
-    The p-value is the share of synthetic samples, drawn from the fit and fitted afresh, that lie
-    as far from their fit as the data do (Clauset, Shalizi and Newman 2009). Almost any data pass
-    at 0.1 on a short enough tail, so the verdict also weighs the tail's size, its span and rival
-    laws: docs/power-laws.md has the rule and its error rates.
+    The answer allows for a tail that only tends to a power law, as the degrees of preferential
+    attachment do, and takes no random numbers. docs/power-laws.md has the rule and its error rates.
 
-    `stop_early` stops drawing once p is known to lie on one side of 0.1, at a risk of 0.001. The
-    p-value is then rough. One seed gives one result at any thread count.
+    Parameters
+    ----------
+    values : array_like
+        Zeros are left out and counted. Masked entries are left out.
+    discrete : bool
+        Whether the values can only be whole numbers, as degrees are.
+    xmin : float, optional
+        Where the tail starts. Unset: it is found.
+    xmax : float, optional
+        The largest value that the law allows. Larger ones are left out and counted.
+    counts : array_like, optional
+        How often each of the values occurs.
+    replicates : int
+        How many synthetic samples give the p-value of Clauset, Shalizi and Newman (2009).
+    stop_early : bool
+        Stop drawing them once p is known to lie on one side of 0.1, at a risk of 0.001.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one p-value at any thread count.
 
-    >>> power_law_test([8, 8, 3, 0, 0, 0, 0], discrete=True).verdict
-    'inconclusive'
+    Returns
+    -------
+    PowerLawTest
+
+    Raises
+    ------
+    InputError
+        For negative numbers, NaN, and fractions declared `discrete`.
+
+    Examples
+    --------
+    >>> from tgpa_backends.tails import power_law_variates
+    >>> values = power_law_variates(2.5, 100_000, discrete=True, rng=1)
+    >>> test = power_law_test(values, discrete=True, rng=1)
+    >>> test.heavy, round(test.alpha, 1), test.verdict
+    (True, 2.5, 'supported')
     """
     replicates, random = whole_number("replicates", replicates, 1), generator(rng)
-    fit = fit_power_law(values, discrete=discrete, xmin=xmin)
+    fit = fit_power_law(values, discrete=discrete, xmin=xmin, xmax=xmax, counts=counts)
+    evidence = Evidence.of(fit)
+    return conclude(fit, evidence, judge(fit, evidence), replicates, stop_early, random)
+
+
+def conclude(
+    fit: PowerLawFit,
+    evidence: Evidence | None,
+    ruling: Ruling,
+    replicates: int,
+    stop_early: bool,
+    rng: np.random.Generator,
+) -> PowerLawTest:
+    """Add Clauset's p-value to a ruling."""
     pvalue, error, drawn = math.nan, math.nan, 0
     if fit.n_tail:
-        worse, drawn = bootstrap(fit, replicates, stop_early, random)
+        worse, drawn = bootstrap(fit, replicates, stop_early, rng)
         pvalue = (worse + 1) / (drawn + 1)
         smoothed = (worse + 1) / (drawn + 2)  # so that a p-value of 1 does not pass for exact
         error = math.sqrt(smoothed * (1 - smoothed) / drawn)
-    return PowerLawTest(fit, pvalue, error, drawn, *judge(fit, pvalue, drawn))
+    leads = evidence.contest.leads if evidence else {}
+    light = not evidence or (ruling.verdict == "rejected" and not evidence.heavy)
+    return PowerLawTest(
+        heavy=bool(evidence and evidence.heavy),
+        alpha=evidence.alpha if evidence and not light and evidence.alpha < math.inf else math.nan,
+        interval=evidence.interval if evidence else (math.nan, math.nan),
+        verdict=ruling.verdict,
+        reason=ruling.reason,
+        log_ratios={rival: lead / 2 for rival, lead in leads.items()},
+        fit=fit,
+        pvalue=pvalue,
+        pvalue_error=error,
+        replicates=drawn,
+        _evidence=evidence,
+    )

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tgpa_backends.runtime.arrays import Floats, Ints, Mask
-from tgpa_backends.runtime.errors import InputError
+from tgpa_backends.runtime.errors import InputError, LimitError
 
 EIGENVALUE_NOISE = 1e-8
+MOST_VALUES = 1e12
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,22 +40,41 @@ class Tally:
         )
 
 
-def tally(values: ArrayLike, discrete: bool = False) -> tuple[Tally, int]:
-    """The positive values, and the number of zeros left out."""
-    distinct, counts = np.unique(_finite_numbers(values), return_counts=True)
+def tally(
+    values: ArrayLike, discrete: bool = False, counts: ArrayLike | None = None
+) -> tuple[Tally, int]:
+    """The positive values, and the number of zeros left out. What is masked is no value."""
+    if counts is None:
+        distinct, times = np.unique(_finite_numbers(values), return_counts=True)
+    else:
+        distinct, times = _add_up(values, counts)
     _refuse(distinct, distinct < 0, "a power law has no negative values")
     if discrete:
         _refuse(distinct, distinct != np.floor(distinct), "discrete values must be whole numbers")
     positive = distinct > 0
-    return Tally(distinct[positive], counts[positive]), int(counts[~positive].sum())
+    return Tally(distinct[positive], times[positive]), int(times[~positive].sum())
 
 
-def check_xmin(xmin: object, discrete: bool) -> float:
-    if not isinstance(xmin, Real) or not 0 < float(xmin) < math.inf:
-        raise InputError(f"xmin must be a positive number, not {xmin!r}")
-    if discrete and not float(xmin).is_integer():
-        raise InputError(f"xmin must be a whole number for discrete values, not {xmin}")
-    return float(xmin)
+def _add_up(values: ArrayLike, counts: ArrayLike) -> tuple[Floats, Ints]:
+    if np.shape(values) != np.shape(counts):
+        raise InputError(f"there are {np.size(values):,} values but {np.size(counts):,} counts")
+    hidden = np.ma.getmask(values) | np.ma.getmask(counts)
+    numbers = _finite_numbers(np.ma.array(values, mask=hidden))
+    times = _finite_numbers(np.ma.array(counts, mask=hidden), "counts")
+    _refuse(times, (times < 0) | (times != np.floor(times)), "counts must be whole numbers from 0")
+    if times.sum() > MOST_VALUES:
+        raise LimitError(f"the counts add up to {times.sum():.3g}, and the limit is 10^12")
+    distinct, place = np.unique(numbers[times > 0], return_inverse=True)
+    return distinct, np.bincount(place, times[times > 0]).astype(np.int64)
+
+
+def check_bound(name: str, bound: object, discrete: bool) -> float:
+    """An xmin or an xmax."""
+    if not isinstance(bound, Real) or not 0 < float(bound) < math.inf:
+        raise InputError(f"{name} must be a positive number, not {bound!r}")
+    if discrete and not float(bound).is_integer():
+        raise InputError(f"{name} must be a whole number for discrete values, not {bound}")
+    return float(bound)
 
 
 def eigenvalue_magnitudes(eigenvalues: ArrayLike, *, positive: bool = False) -> Floats:
@@ -70,16 +90,18 @@ def eigenvalue_magnitudes(eigenvalues: ArrayLike, *, positive: bool = False) -> 
     return sizes[starts_run][np.cumsum(starts_run) - 1]
 
 
-def _finite_numbers(values: ArrayLike) -> Floats:
+def _finite_numbers(values: ArrayLike, name: str = "values") -> Floats:
     try:
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
         numbers = np.asarray(values, np.float64)
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"the values must be a sequence of real numbers: {error}") from None
+        raise InputError(f"the {name} must be a sequence of real numbers: {error}") from None
     if numbers.ndim != 1:
-        raise InputError(f"the values must be one flat sequence, not of shape {numbers.shape}")
-    _refuse(numbers, ~np.isfinite(numbers), "the values cannot be NaN or infinite")
+        raise InputError(f"the {name} must be one flat sequence, not of shape {numbers.shape}")
+    if np.ma.is_masked(values):
+        numbers = numbers[~np.ma.getmask(values)]
+    _refuse(numbers, ~np.isfinite(numbers), f"the {name} cannot be NaN or infinite")
     return numbers
 
 

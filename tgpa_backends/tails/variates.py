@@ -10,7 +10,7 @@ from tgpa_backends import kernels
 from tgpa_backends.runtime.arrays import Floats, Seed
 from tgpa_backends.runtime.checks import generator, require_memory, whole_number
 from tgpa_backends.runtime.errors import InputError
-from tgpa_backends.tails.values import check_xmin
+from tgpa_backends.tails.values import check_bound
 
 
 def power_law_variates(
@@ -23,7 +23,7 @@ def power_law_variates(
     """
     if not isinstance(alpha, Real) or not 1 < alpha < math.inf:
         raise InputError(f"alpha must be a number above 1, not {alpha!r}")
-    size, log_xmin = whole_number("size", size), math.log(check_xmin(xmin, discrete))
+    size, log_xmin = whole_number("size", size), math.log(check_bound("xmin", xmin, discrete))
     require_memory(24 * size, f"drawing {size:,} values", "draw fewer at a time")
     depths = generator(rng).standard_exponential(size)
     logs = kernels.zeta.log_quantiles(float(alpha), log_xmin, depths, bool(discrete))

@@ -15,7 +15,7 @@ from tgpa_backends.results.base import json_data, to_json, versions
 from tgpa_backends.runtime.atomic import replacing
 from tgpa_backends.runtime.errors import FileFormatError, InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no intervals, and its fits and verdicts follow an earlier rule
 MANIFEST = "manifest.json"
 JOURNAL = "trials.sqlite"
 
@@ -31,7 +31,7 @@ def read_manifest(folder: str | os.PathLike[str] | None) -> dict[str, Any] | Non
         version, _ = manifest["format_version"], manifest["parameters"]["seed"]
     except (ValueError, KeyError, TypeError) as error:
         raise FileFormatError(f"{path} is not a study's manifest ({error!r})") from None
-    if version != FORMAT_VERSION:
+    if version not in (1, FORMAT_VERSION):
         raise FileFormatError(f"{path} has format version {version}; upgrade tgpa-backends")
     return manifest
 

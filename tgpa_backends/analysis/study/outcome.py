@@ -15,7 +15,8 @@ from tgpa_backends.results.tables import Table
 from tgpa_backends.tails.bootstrap import PLAUSIBLE
 
 _CELL = ["family", "sampler", "fraction"]
-_NUMBERS = [f"{test}_{name}" for test in TESTS for name in ("alpha", "xmin", "pvalue")]
+_MEASURED = ("alpha", "xmin", "pvalue", "exponent", "low", "high")
+_NUMBERS = [f"{test}_{name}" for test in TESTS for name in _MEASURED]
 _Z = 1.96
 
 
@@ -24,10 +25,11 @@ class Study(Result):
     """`trials` has a row for each sample, and `parents` one for each graph that was sampled.
 
     For each of the tests "degrees", "spectrum" (absolute eigenvalues) and "positive" (positive
-    ones) a trial has columns such as ``degrees_alpha``: `alpha`, `xmin`, `tail`, `pvalue`,
-    `verdict`, `plausible` (the paper's p >= 0.1), `supported` (our verdict) and `drift` (alpha
-    less the parent graph's). `backend` cut the samples and counted their degrees in this run; if
-    it is None, the kernels did.
+    ones) a trial has columns such as ``degrees_alpha``. From Clauset's fit, as in the paper, come
+    `alpha`, `xmin`, `tail`, `pvalue`, `plausible` (p >= 0.1) and `drift` (alpha less the parent
+    graph's). From `power_law_test`'s own answer come `heavy`, `exponent`, its interval's `low` and
+    `high`, `verdict` and `supported`. `backend` cut the samples and counted their degrees in this
+    run; if it is None, the kernels did.
     """
 
     manifest: dict[str, Any] = field(repr=False)
@@ -48,7 +50,7 @@ class Study(Result):
             {name: parents[key[0]][name] for name in about} | Trial(*key)._asdict() | trials[key]
             for key in sorted(trials)
         )
-        floats = dict.fromkeys(["exponent", *_NUMBERS], float)
+        floats = dict.fromkeys(frame.columns.intersection(["exponent", *_NUMBERS]), float)
         graphs, frame = graphs.astype(floats), frame.astype(floats)
         for table in graphs, frame:  # so that a control is never pooled with a subject of its kind
             table.loc[table["control"], "family"] += " control"
@@ -105,6 +107,8 @@ class Study(Result):
             f"{len(self.trials):,} trials. {self.turned_down:,} candidate graphs were turned down "
             "for failing a test before sampling.",
         ]
+        if self.manifest["format_version"] == 1:
+            notes.append("The fits and verdicts are those of release 0.1.0, whose rule differs.")
         if self.backend:
             notes.append(f"Samples were cut, and their degrees counted, by {self.backend}.")
         if missing := int((self.parents["turned_down"] == MAX_CANDIDATES).sum()):

@@ -11,7 +11,13 @@ from datetime import timedelta
 from typing import Any
 
 from tgpa_backends.analysis.study.design import Design, Trial, design_study
-from tgpa_backends.analysis.study.folder import Journal, begin, open_journal, read_manifest
+from tgpa_backends.analysis.study.folder import (
+    FORMAT_VERSION,
+    Journal,
+    begin,
+    open_journal,
+    read_manifest,
+)
 from tgpa_backends.analysis.study.outcome import Study
 from tgpa_backends.analysis.study.trials import Record, candidate, find_parent, run_trial
 from tgpa_backends.analysis.study.workers import Workers, open_workers
@@ -79,6 +85,11 @@ def sampling_study(
         if rng is None:
             say(f"seed: {design.seed}")
         with open_journal(folder) as journal:
+            if manifest["format_version"] != FORMAT_VERSION and not _is_finished(design, journal):
+                raise InputError(
+                    f"{folder} was begun by release 0.1.0, whose verdicts follow another rule, so "
+                    "it cannot be resumed; open it with load_study, or start a new folder"
+                )
             _find_parents(design, workers, journal)
             _run_trials(design, workers, journal, say, library)
             study = Study.of(manifest, journal.read("parent"), journal.read("trial"))
@@ -91,6 +102,12 @@ def load_study(folder: str | os.PathLike[str]) -> Study:
         raise InputError(f"{folder} holds no study")
     with open_journal(folder) as journal:
         return Study.of(manifest, journal.read("parent"), journal.read("trial"))
+
+
+def _is_finished(design: Design, journal: Journal) -> bool:
+    parents, done = journal.read("parent"), journal.read("trial")
+    sampled = sorted(graph for graph, found in parents.items() if found["edge_hash"])
+    return len(parents) == len(design.slots) and all(t in done for t in design.trials(sampled))
 
 
 def _find_parents(design: Design, workers: Workers, journal: Journal) -> None:

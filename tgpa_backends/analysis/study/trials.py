@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -77,19 +76,21 @@ def _test(
     graph: Prepared, replicates: int, rng: np.random.Generator, must_pass: bool = False
 ) -> Record:
     """The three tests of a graph, or nothing as soon as it fails one that it `must_pass`."""
-    test = partial(power_law_test, replicates=replicates, stop_early=True, rng=rng)
-    degrees = test(graph.degrees, discrete=True)
+    how: dict[str, Any] = {"replicates": replicates, "stop_early": True, "rng": rng}
+    degrees = power_law_test(graph.degrees, discrete=True, **how)
     if must_pass and not degrees.pvalue >= PLAUSIBLE:
         return {}
-    eigenvalues = eigenvalues_to_test(Prepared(graph.adjacency.matrix())).values
-    spectrum = spectral_test(test, eigenvalues, graph.n, positive=False)
+    matrix = Prepared(graph.adjacency.matrix())
+    tail = eigenvalues_to_test(matrix)
+    spectrum = spectral_test(tail, positive=False, **how)
     if must_pass and not spectrum.pvalue >= PLAUSIBLE:
         return {}
-    positive = spectral_test(test, eigenvalues, graph.n, positive=True)
+    upper_tail = tail if tail.complete else eigenvalues_to_test(matrix, positive=True)
+    positive = spectral_test(upper_tail, positive=True, **how)
     record: Record = {
         "nodes": graph.n,
         "edges": graph.adjacency.edge_count,
-        "eigenvalues": len(eigenvalues),
+        "eigenvalues": len(tail.values),
     }
     for name, result in zip(TESTS, (degrees, spectrum, positive), strict=True):
         record |= {
@@ -97,6 +98,10 @@ def _test(
             f"{name}_xmin": result.fit.xmin,
             f"{name}_tail": result.fit.n_tail,
             f"{name}_pvalue": result.pvalue,
+            f"{name}_heavy": result.heavy,
+            f"{name}_exponent": result.alpha,
+            f"{name}_low": result.interval[0],
+            f"{name}_high": result.interval[1],
             f"{name}_verdict": result.verdict,
         }
     return record

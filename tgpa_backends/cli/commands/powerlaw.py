@@ -46,6 +46,9 @@ def powerlaw(
     xmin: Annotated[
         float | None, Option(metavar="X", help="With --values: where the tail starts.")
     ] = None,
+    xmax: Annotated[
+        float | None, Option(metavar="X", help="With --values: the largest that the law allows.")
+    ] = None,
     multigraph: Annotated[
         bool, Option("--multigraph", help="Count loops and repeated edges in the degrees.")
     ] = False,
@@ -61,10 +64,13 @@ def powerlaw(
         bool, Option("--stop-early", help="Stop once p is clearly above or below 0.1.")
     ] = False,
     interval: Annotated[
-        bool, Option("--interval", help="Add a 95% bootstrap interval for alpha.")
+        bool, Option("--interval", help="Check alpha's interval with a bootstrap.")
+    ] = False,
+    indices: Annotated[
+        bool, Option("--indices", help="Add the Hill, moments and kernel estimates.")
     ] = False,
     plot: Annotated[
-        Path | None, Option(metavar="PICTURE", help="Save the log-log plot (.png, .svg, .pdf).")
+        Path | None, Option(metavar="PICTURE", help="Save the plots (.png, .svg, .pdf).")
     ] = None,
     seed: SeedOption = None,
     backend: Backend = None,
@@ -76,8 +82,10 @@ def powerlaw(
         raise InputError(
             "--multigraph, --no-spectrum, --top and --positive do not go with --values"
         )
-    if not values and (column, discrete, xmin) != (None, None, None):
-        raise InputError("--column, --discrete, --continuous and --xmin need --values")
+    if not values and (column, discrete, xmin, xmax) != (None,) * 4:
+        raise InputError("--column, --discrete, --continuous, --xmin and --xmax need --values")
+    if indices and xmax:
+        raise InputError("--indices are for unbounded laws, so they do not go with --xmax")
     if plot:
         from tgpa_backends.reporting import tail_plots
 
@@ -87,14 +95,14 @@ def powerlaw(
     how: dict[str, Any] = {"replicates": replicates, "stop_early": stop_early, "rng": seed}
     result: Result
     if values:
-        result = _test_values(source, column, counts, discrete, xmin=xmin, **how)
+        result = _test_values(source, column, counts, discrete, xmin=xmin, xmax=xmax, **how)
         tests = {"values": result}
     else:
         how |= {"simple": not multigraph, "spectrum": not no_spectrum, "positive": positive}
         result = tg.scale_free(_graph(source, counts), k=top, backend=backend, **how)
         tests = result.tests
 
-    extras = {name: _extras(test, interval, seed) for name, test in tests.items()}
+    extras = {name: _extras(test, interval, indices, seed) for name, test in tests.items()}
     if as_json:
         entries = {name: test.to_dict() | extras[name] for name, test in tests.items()}
         emit(result, as_json, seed=seed, **(entries["values"] if values else entries))
@@ -131,24 +139,29 @@ def _test_values(
     numbers, times = io.read_values(
         source.path, column=column, counts=counts, **asdict(source.options)
     )
-    if times is not None:
-        if (times < 0).any() or (times % 1).any() or times.sum() > 1e9:
-            raise InputError("the counts must be whole numbers from 0, and at most 10^9 in all")
-        numbers = numbers.repeat(times.astype(int))
     if discrete is None:
         discrete = bool((numbers == numbers.round()).all())
         if discrete:
             note("the values are whole numbers, so the law is discrete; --continuous overrides")
-    return tg.power_law_test(numbers, discrete=discrete, **how)
+    return tg.power_law_test(numbers, discrete=discrete, counts=times, **how)
 
 
-def _extras(test: "tg.PowerLawTest", interval: bool, seed: int) -> dict[str, Any]:
-    bounds = test.fit.alpha_interval(rng=seed) if interval else None
-    return {"rivals": test.compare_rivals(), "alpha_interval": bounds}
+def _extras(test: "tg.PowerLawTest", interval: bool, indices: bool, seed: int) -> dict[str, Any]:
+    fit, found = test.fit, None
+    if indices:
+        sample = fit.sample
+        found = tg.tail_indices(
+            sample.values, counts=sample.counts, discrete=fit.discrete, rng=seed
+        )
+    bounds = fit.alpha_interval(rng=seed) if interval else None
+    return {"indices": found, "alpha_interval": bounds}
 
 
-def _print_extras(name: str, rivals: Result, alpha_interval: tuple[float, float] | None) -> None:
-    if (table := rivals.table()).rows:
-        print("\n" + replace(table, title=f"Rival laws for the {name}").to_text())
+def _print_extras(
+    name: str, indices: Result | None, alpha_interval: tuple[float, float] | None
+) -> None:
+    if indices:
+        print("\n" + replace(indices.table(), title=f"Tail indices of the {name}").to_text())
     if alpha_interval:
-        print(f"\n95% interval for alpha of the {name}: {' to '.join(map(show, alpha_interval))}")
+        bounds = " to ".join(map(show, alpha_interval))
+        print(f"\nBootstrap 95% interval for alpha of the {name}: {bounds}")
