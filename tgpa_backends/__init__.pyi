@@ -1,9 +1,13 @@
 from .analysis.comparison import Comparison as Comparison
 from .analysis.comparison import compare as compare
+from .analysis.ensembles import Ensemble as Ensemble
+from .analysis.ensembles import ensemble as ensemble
 from .analysis.fitting import ModelFit as ModelFit
 from .analysis.fitting import fit as fit
 from .analysis.scale_free import ScaleFree as ScaleFree
 from .analysis.scale_free import scale_free as scale_free
+from .analysis.significance import Significance as Significance
+from .analysis.significance import significance as significance
 from .analysis.study.outcome import Study as Study
 from .analysis.study.running import load_study as load_study
 from .analysis.study.running import sampling_study as sampling_study
@@ -52,11 +56,15 @@ from .measures.weights import strength as strength
 from .models.attachment import BarabasiAlbert as BarabasiAlbert
 from .models.attachment import HolmeKim as HolmeKim
 from .models.base import Model as Model
+from .models.base import Space as Space
 from .models.copying import Copying as Copying
 from .models.copying import Duplication as Duplication
 from .models.copying import Walking as Walking
 from .models.generation import generate as generate
 from .models.generation import grow as grow
+from .models.nulls.copies import rewire as rewire
+from .models.nulls.copies import twin as twin
+from .models.nulls.twins import Twin as Twin
 from .models.static import Configuration as Configuration
 from .models.static import ErdosRenyi as ErdosRenyi
 from .models.static import WattsStrogatz as WattsStrogatz
@@ -64,6 +72,7 @@ from .models.tgpa import GPA as GPA
 from .models.tgpa import TGPA as TGPA
 from .models.tgpa import ContractedGPA as ContractedGPA
 from .models.tgpa import ContractedTGPA as ContractedTGPA
+from .reporting.null_plots import plot_significance as plot_significance
 from .reporting.page import Report as Report
 from .reporting.page import report as report
 from .reporting.plots import plot_clustering as plot_clustering

@@ -1,4 +1,6 @@
 import io
+from dataclasses import dataclass
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -81,7 +83,8 @@ def test_bad_input(graph, model, message):
 def test_the_true_model_wins_the_comparison(truth, loses):
     rivals = ["contracted-tgpa", "holme-kim", "watts-strogatz", "erdos-renyi"]
     result = tg.compare(tg.generate(truth, 800, rng=0), rivals, replicates=8, rng=0)
-    assert next(iter(result.ranks)) == truth.name
+    assert result.closest == [truth.name]
+    assert set(result.ranks) == {name for name, found in result.fits.items() if found.reached}
     assert ("TGPA loses" in str(result)) == loses
 
 
@@ -105,3 +108,42 @@ def test_the_comparisons_exports(tgpa, tmp_path):
     assert tgpa(*command, "--json").json["ranks"] == same.ranks
     assert tgpa(*command, "--latex").out.count(r"\begin{tabular}") == 5
     assert "| the network | 78 | 0.2557 | 0.5706 |" in tgpa(*command, "--markdown").out
+
+
+def test_no_winner_is_named_if_no_model_reaches_the_network():
+    result = tg.compare(nx.les_miserables_graph(), ["erdos-renyi", "barabasi-albert"], rng=1)
+    assert (result.ranks, result.closest) == ({}, [])
+    assert "No model reaches" in result.sentence
+    assert result.errors["twin"] < min(result.errors[name] for name in result.fits) / 2
+    assert result.told["erdos-renyi"] == 1 < 2 * 77 < result.told["twin"]
+
+
+def test_models_with_their_parameters_that_are_alike_cannot_be_told_apart():
+    graph = tg.generate(tg.HolmeKim(3, 0.5), 500, rng=1)
+    result = tg.compare(graph, [tg.HolmeKim(3, 0.5), tg.HolmeKim(3, 0.501)], rng=1)
+    assert [found.model.p for found in result.fits.values()] == [0.5, 0.501]
+    assert sorted(result.closest) == ["holme-kim", "holme-kim 2"]
+    assert "cannot be told apart" in result.sentence
+
+
+class OwnHolmeKim(tg.HolmeKim):
+    pass
+
+
+@dataclass(frozen=True)
+class Cliques(tg.Model):
+    size: int
+
+    def draw(self, request, start, rng):
+        pairs = combinations(range(request.n), 2)
+        return tg.Edges(request.n, [(u, v) for u, v in pairs if u // self.size == v // self.size])
+
+    @classmethod
+    def spaces(cls, graph):
+        return [tg.Space(1, lambda x: cls(2 + round(10 * x)))]
+
+
+def test_a_subclass_and_a_model_of_ones_own_are_fitted():
+    result = tg.compare(nx.caveman_graph(6, 5), [tg.HolmeKim, OwnHolmeKim, Cliques], rng=1)
+    assert type(result.fits["OwnHolmeKim"].model) is OwnHolmeKim
+    assert (result.closest, result.fits["Cliques"].model) == (["Cliques"], Cliques(5))

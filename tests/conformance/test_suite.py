@@ -36,7 +36,7 @@ def test_the_installation_passes_and_leaves_global_randomness_alone():
     assert result.passed, str(result)
     assert random.getstate() == before
     assert set(result.versions) == set(tg.available_backends())
-    assert 100 < len(result.statistical) < 1000
+    assert 100 < len(result.statistical) < 2000
     assert {"kernel / igraph", "kernel / igraph's own"} <= {t.sides for t in result.statistical}
 
 

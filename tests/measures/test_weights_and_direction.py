@@ -89,7 +89,9 @@ def results():
     yield from [(test, 1), (test.fit, 1), (test.compare_rivals(), 4)]
     yield tg.select_sample(graph, "random_node", 1, rng=0), 3
     yield tg.fit(grown, tg.BarabasiAlbert, rng=0), 3
-    yield tg.compare(grown, "erdos-renyi", replicates=2, rng=0), 12
+    yield tg.compare(grown, "erdos-renyi", replicates=2, rng=0), 24  # and the twin's
+    yield tg.significance(grown, replicates=2, rng=0), 4
+    yield tg.tail_indices(values, discrete=False, rng=0), 3
     yield tg.validate(graph, backends=["igraph", "scipy"]), 14
 
 

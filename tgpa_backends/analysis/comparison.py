@@ -4,30 +4,32 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from tgpa_backends.analysis.fitting import FITTED, ModelFit, fit, fitted_statistics, model_class
+from tgpa_backends.analysis.ensembles import SimpleDraw, measure_draws, summary_of
+from tgpa_backends.analysis.fitting import FITTED, ModelFit, fit_on, fitted_statistics, model_class
+from tgpa_backends.analysis.ranking import rank
+from tgpa_backends.analysis.statistics import NAMED, Measured, distances_are_exact
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import BackendChoice
-from tgpa_backends.measures.clustering import clustering
-from tgpa_backends.measures.connectivity import components
-from tgpa_backends.measures.degrees import assortativity
-from tgpa_backends.measures.distances import quick_distances
-from tgpa_backends.measures.spectrum import spectrum
-from tgpa_backends.models.base import Model
-from tgpa_backends.models.generation import draw_simple
+from tgpa_backends.models.base import Model, Request
+from tgpa_backends.models.nulls.twins import Twin
+from tgpa_backends.models.static import Configuration
 from tgpa_backends.results.base import Result, frame_of
 from tgpa_backends.results.tables import Table, show
 from tgpa_backends.runtime.arrays import Floats, Ints, Seed
 from tgpa_backends.runtime.checks import generator, whole_number
-from tgpa_backends.runtime.errors import InputError, LimitError
+from tgpa_backends.runtime.errors import InputError
 from tgpa_backends.runtime.progress import track
-from tgpa_backends.runtime.threads import blas_limit, run_tasks
+from tgpa_backends.runtime.threads import blas_limit
+from tgpa_backends.runtime.workers import open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,8 +50,14 @@ HELD_OUT = {
     "spectrum": ("eigenvalue_1", "eigenvalue_2", "eigenvalue_3"),
 }
 _HELD_OUT = [name for group in HELD_OUT.values() for name in group]
-_GIVEN = "configuration", "degree_distance"
-_SOURCES_PAST = 2.5e9  # of nodes times edges, distances in the ensembles come from a sample
+# What these models are given, besides the fitted statistics.
+_GIVEN: dict[type[Model], tuple[str, ...]] = {
+    Configuration: ("degree_distance",),
+    Twin: ("degree_distance", "assortativity", "largest_component"),
+}
+_TWINS = 5  # they vary little, and are slow to draw
+
+Candidate: TypeAlias = type[Model] | Model | str
 
 
 @dataclass(frozen=True)
@@ -67,9 +75,27 @@ class Cell:
 
 @dataclass(frozen=True)
 class Comparison(Result):
-    """`ranks` is each model's mean rank, by closeness, over the held-out statistics; best first."""
+    """The models that reach the network, ranked on what their fit did not see.
+
+    Attributes
+    ----------
+    ranks : dict
+        Each such model's mean rank, by closeness, over the held-out statistics; best first.
+    closest : list of str
+        The first of them, and any that cannot be told from it. Empty if no model reaches.
+    errors : dict
+        The mean relative error on the held-out statistics, of every model and of the twin.
+    told : dict
+        How many numbers each of those holds.
+    fits : dict
+        Every model's `ModelFit`.
+    cells : list of Cell
+    """
 
     ranks: dict[str, float]
+    closest: list[str]
+    errors: dict[str, float]
+    told: dict[str, int]
     replicates: int
     estimated_distances: bool
     fits: dict[str, ModelFit[Model]] = field(repr=False)
@@ -77,15 +103,19 @@ class Comparison(Result):
 
     @property
     def sentence(self) -> str:
-        """Which model wins, and where TGPA stands."""
-        least = min(self.ranks.values())
-        winners = [name for name, rank in self.ranks.items() if rank == least]
-        verdict = f"On the held-out statistics, the closest is {' or '.join(winners)}."
-        forms = [name for name in self.ranks if name.endswith("tgpa")]
-        if forms and forms[0] not in winners:
-            place = 1 + sum(rank < self.ranks[forms[0]] for rank in self.ranks.values())
-            verdict += f" TGPA loses: at best, {forms[0]} is number {place} of {len(self.ranks)}."
-        return verdict
+        """Which model wins, if any does, and where TGPA stands."""
+        reach = "the network's edges and clustering"
+        if not self.ranks:
+            return f"No model reaches {reach}, so none is ranked."
+        if len(self.ranks) == 1:
+            verdict = f"Only {self.closest[0]} reaches {reach}."
+        elif len(self.closest) == 1:
+            verdict = f"Of the models that reach {reach}, the closest is {self.closest[0]}."
+        else:
+            tied = " and ".join(self.closest)
+            verdict = f"Of the models that reach {reach}, {tied} cannot be told apart."
+        forms = [name for name in self.fits if name.endswith("tgpa")]
+        return verdict + " TGPA loses." * bool(forms and not set(forms) & set(self.closest))
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each model and statistic."""
@@ -100,17 +130,28 @@ class Comparison(Result):
 
     def table(self) -> Table:
         rows = [
-            (name, rank, self.fits[name].reached, self.fits[name].model)
-            for name, rank in self.ranks.items()
+            (
+                name,
+                self.fits[name].reached if name in self.fits else None,
+                self.ranks.get(name),
+                f"{self.errors[name]:.0%}",
+                self.told[name],
+                self.fits[name].model if name in self.fits else "the yardstick",
+            )
+            for name in dict.fromkeys(
+                [*self.ranks, *sorted(self.errors, key=self.errors.__getitem__)]
+            )
         ]
         notes = [
             self.sentence,
-            f"Each cell is the mean of {self.replicates} graphs, with their middle 95%. Degree "
-            "distance is the largest gap from the network's cumulative degree distribution; the "
-            "configuration model is given the degrees, so that does not count towards its rank.",
+            "The twin is not ranked: it is told far more, and shows how close a model could come.",
+            f"Each cell is the mean of {self.replicates} graphs (of at most {_TWINS} twins), with "
+            "their middle 95%. Degree distance is the largest gap from the network's cumulative "
+            "degree distribution. What a model is given does not count towards its rank or error.",
             *(["Distances are estimates, from sampled sources."] * self.estimated_distances),
         ]
-        return Table("Models", ("model", "mean rank", "fit reached", "parameters"), rows, notes)
+        columns = "model", "reached", "mean rank", "held-out error", "numbers told", "parameters"
+        return Table("Models", columns, rows, notes)
 
     def tables(self) -> list[Table]:
         groups = {"Fitted": FITTED} | {f"Held out: {k}": names for k, names in HELD_OUT.items()}
@@ -123,101 +164,128 @@ class Comparison(Result):
 
         cells = {(cell.model, cell.statistic): cell for cell in self.cells}
         observed = [cells[next(iter(self.fits)), name].observed for name in names]
-        rows = [[model, *(entry(cells[model, name]) for name in names)] for model in self.fits]
+        rows = [[model, *(entry(cells[model, name]) for name in names)] for model in self.errors]
         columns = ["", *(name.replace("_", " ") for name in names)]
         return Table(title, columns, [["the network", *observed], *rows])
 
 
 def compare(
     graph: object,
-    models: Sequence[type[Model] | str] | type[Model] | str = RIVALS,
+    models: Sequence[Candidate] | Candidate = RIVALS,
     *,
     replicates: int = 20,
+    executor: Executor | None = None,
+    scheduler: Any = None,
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Comparison:
-    """`fit` each model, draw `replicates` graphs from it, and set them beside the network.
+    """Fit each model, draw graphs from it, and set them beside the network and its twin.
 
-    Models are ranked only on statistics that the fit did not see, so TGPA can lose.
+    Only models that reach the network's edges and clustering are ranked, and only on statistics
+    that the fit did not see, so TGPA can lose.
+
+    Parameters
+    ----------
+    graph : graph
+    models : list of Model classes, names or models
+        A class or a name is fitted. A model is taken with the parameters that it has.
+    replicates : int
+        How many graphs to draw from each.
+    executor, scheduler
+        Where they are drawn, as in `ensemble`.
+    backend : str or GraphBackend, optional
+        The library that measures the network. Simulations use the kernels.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one result wherever it runs.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> compare(nx.karate_club_graph(), "erdos-renyi", rng=1).sentence
+    "No model reaches the network's edges and clustering, so none is ranked."
     """
-    kinds = list(
-        dict.fromkeys(map(model_class, [models] if isinstance(models, str | type) else models))
-    )
-    if not kinds:
-        raise InputError("name at least one model to compare")
-    prepared, rng = Prepared.of(graph, backend), generator(rng)
+    candidates = _labelled([models] if isinstance(models, str | type | Model) else models)
+    network, random = Prepared.of(graph, backend), generator(rng)
     replicates = whole_number("replicates", replicates, 2)
-    exact = prepared.n * prepared.adjacency.edge_count <= _SOURCES_PAST
-
-    def measure(task: tuple[Model, np.random.Generator]) -> Floats:
-        drawn = Prepared(draw_simple(task[0], prepared.n, task[1]).matrix())
-        return _statistics(drawn, prepared.degrees, exact, task[1])
-
-    fits, ensembles = {}, {}
-    with track("Comparing models", len(kinds)) as advance:
-        for kind in kinds:
-            fits[kind.name] = found = fit(prepared, kind, rng=rng)
-            tasks = [
-                (found.model, generator(seed)) for seed in rng.integers(2**63, size=replicates)
-            ]
-            with blas_limit:
-                ensembles[kind.name] = np.array(list(run_tasks(measure, tasks, "Measuring")))
-            advance(1)
+    exact = distances_are_exact(network.n, network.adjacency.edge_count)
+    measure, names = partial(_measure, network.degrees, exact), [*FITTED, *_HELD_OUT]
+    with open_workers(executor, scheduler) as workers, track("Comparing models"):
+        fits = {name: fit_on(workers, network, each, random) for name, each in candidates.items()}
+        chosen = {name: found.model for name, found in fits.items()} | {Twin.name: Twin.of(network)}
+        graphs = {}
+        for name, model in chosen.items():
+            count = replicates if name in fits else min(replicates, _TWINS)
+            draws = [SimpleDraw(model, Request(network.n))]
+            graphs[name] = measure_draws(draws, count, measure, len(names), workers, random)[0]
     with blas_limit:
-        observed = _statistics(prepared, prepared.degrees, exact, rng).tolist()
-    cells = [
-        Cell(
-            model,
-            name,
-            name in FITTED or (model, name) == _GIVEN,
-            value,
-            *_mean_and_interval(column),
-        )
-        for model, graphs in ensembles.items()
-        for name, value, column in zip([*FITTED, *_HELD_OUT], observed, graphs.T, strict=True)
-    ]
-    return Comparison(_ranks(cells), replicates, not exact, fits, cells)
-
-
-def _statistics(
-    prepared: Prepared, reference: Ints, exact: bool, rng: np.random.Generator
-) -> Floats:
-    third, bins = clustering(prepared, 3), prepared.n
-    gap = np.cumsum(
-        np.bincount(prepared.degrees, minlength=bins) - np.bincount(reference, minlength=bins)
+        observed = _statistics(Measured(network, exact, random), network.degrees)
+    held_out = {name: np.isin(names, _held_out_of(model)) for name, model in chosen.items()}
+    cells = []
+    for label, values in graphs.items():
+        for place, name in enumerate(names):
+            mean, _, low, high = summary_of(values[:, place])
+            fitted = not held_out[label][place]
+            cells.append(Cell(label, name, fitted, float(observed[place]), mean, low, high))
+    reached = {name: graphs[name] for name, found in fits.items() if found.reached}
+    ranking = rank(reached, held_out, observed, random)
+    return Comparison(
+        ranks=ranking.ranks,
+        closest=ranking.closest,
+        errors={name: _mean_error([c for c in cells if c.model == name]) for name in chosen},
+        told={name: model.numbers_told for name, model in chosen.items()},
+        replicates=replicates,
+        estimated_distances=not exact,
+        fits=fits,
+        cells=cells,
     )
-    try:
-        eigenvalues = np.abs(spectrum(prepared, 3))
-    except LimitError:
-        eigenvalues = np.full(3, np.nan)
-    held_out = [
-        np.nan_to_num(third.global_coefficient),
-        third.mean_local,
-        np.abs(gap).max() / prepared.n,
-        quick_distances(prepared, rng=rng, exact=exact).mean,
-        assortativity(prepared),
-        components(prepared).largest,
-    ]
-    return np.concatenate([fitted_statistics(prepared), held_out, eigenvalues])
 
 
-def _mean_and_interval(values: Floats) -> list[float]:
-    defined = values[~np.isnan(values)]
-    if not len(defined):
-        return [math.nan] * 3
-    return [float(defined.mean()), *np.quantile(defined, [0.025, 0.975]).tolist()]
+def _labelled(models: Sequence[Candidate]) -> dict[str, type[Model] | Model]:
+    """Each under a name of its own. The twin is there anyway."""
+    found: dict[str, type[Model] | Model] = {}
+    for given in models:
+        model = given if isinstance(given, Model) else model_class(given)
+        kind = model if isinstance(model, type) else type(model)
+        name = vars(kind).get("name", kind.__name__)
+        if not issubclass(kind, Twin) and model not in found.values():
+            found[f"{name} {len(found) + 1}" if name in (*found, Twin.name) else name] = model
+    if not found:
+        raise InputError("name at least one model to compare, besides the twin")
+    return found
 
 
-def _ranks(cells: list[Cell]) -> dict[str, float]:
-    """Ties share their places, and a model whose statistic is undefined comes last."""
+def _held_out_of(model: Model) -> list[str]:
+    given = [name for kind, names in _GIVEN.items() if isinstance(model, kind) for name in names]
+    return [name for name in _HELD_OUT if name not in given]
 
-    def gap(cell: Cell) -> float:
-        distance = abs(cell.mean - cell.observed)
-        return math.inf if math.isnan(distance) else round(distance, 9)
 
-    places, held_out = defaultdict(list), [cell for cell in cells if not cell.fitted]
-    for cell in held_out:
-        gaps = np.array([gap(rival) for rival in held_out if rival.statistic == cell.statistic])
-        places[cell.model].append(((gaps < gap(cell)).sum() + (gaps <= gap(cell)).sum() + 1) / 2)
-    ranks = {model: float(np.mean(own)) for model, own in places.items()}
-    return dict(sorted(ranks.items(), key=lambda item: item[1]))
+def _measure(reference: Ints, exact: bool, edges: Edges, rng: np.random.Generator) -> Floats:
+    return _statistics(Measured(Prepared(edges.adjacency().matrix()), exact, rng), reference)
+
+
+def _statistics(found: Measured, reference: Ints) -> Floats:
+    """`reference` has the degrees from which the degree distance is taken."""
+    counts = (
+        np.bincount(each, minlength=len(reference)) for each in (found.graph.degrees, reference)
+    )
+    special = {
+        "degree_distance": np.abs(np.cumsum(np.subtract(*counts))).max() / len(reference),
+        "global_clustering_3": np.nan_to_num(found.third.global_coefficient),
+    }
+    held_out = [special[name] if name in special else NAMED[name](found) for name in _HELD_OUT]
+    return np.concatenate([fitted_statistics(found.graph), held_out])
+
+
+def _mean_error(cells: list[Cell]) -> float:
+    """Each gap is over the larger of the two values, or over 1 for what lies between -1 and 1."""
+
+    def error(cell: Cell) -> float:
+        absolute = cell.statistic in ("degree_distance", "assortativity")
+        scale = 1 if absolute else max(abs(cell.mean), abs(cell.observed)) or 1
+        return 1.0 if math.isnan(cell.mean) else abs(cell.mean - cell.observed) / scale
+
+    return float(np.mean([error(c) for c in cells if not c.fitted and not math.isnan(c.observed)]))

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar, Unpack, overload
 
 import numpy as np
 
-from tgpa_backends.analysis.spaces import Space, spaces
+from tgpa_backends.analysis.ensembles import measure_draws
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.measures.clustering import clustering
 from tgpa_backends.models import MODELS
-from tgpa_backends.models.base import Model, Request
+from tgpa_backends.models.base import Model, Request, Space
+from tgpa_backends.models.nulls.twins import Twin
 from tgpa_backends.results.base import Result, frame_of
 from tgpa_backends.results.tables import Table, show
 from tgpa_backends.runtime.arrays import Floats, Seed
 from tgpa_backends.runtime.checks import generator, one_of
 from tgpa_backends.runtime.errors import InputError, LimitError
 from tgpa_backends.runtime.progress import track
-from tgpa_backends.runtime.threads import run_tasks
+from tgpa_backends.runtime.workers import Workers, open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,48 +102,81 @@ class ModelFit(Result, Generic[M]):
         return Table(f"{self.model} on {show(self.n)} nodes", columns, rows, notes)
 
 
+class _Options(TypedDict, total=False):
+    executor: Executor | None
+    scheduler: Any
+    backend: BackendChoice
+    rng: Seed
+
+
 @overload
-def fit(
-    graph: object, model: type[M], *, backend: BackendChoice = None, rng: Seed = None
-) -> ModelFit[M]: ...
+def fit(graph: object, model: type[M], **options: Unpack[_Options]) -> ModelFit[M]: ...
 @overload
+def fit(graph: object, model: str, **options: Unpack[_Options]) -> ModelFit[Model]: ...
 def fit(
-    graph: object, model: str, *, backend: BackendChoice = None, rng: Seed = None
-) -> ModelFit[Model]: ...
-def fit(
-    graph: object, model: type[Model] | str, *, backend: BackendChoice = None, rng: Seed = None
+    graph: object,
+    model: type[Model] | str,
+    *,
+    executor: Executor | None = None,
+    scheduler: Any = None,
+    backend: BackendChoice = None,
+    rng: Seed = None,
 ) -> ModelFit[Any]:
-    """Fit a model class to the simple graph's nodes, edges, and global and mean local clustering.
+    """Fit a model to the simple graph's nodes, edges, and global and mean local clustering.
 
     A cross-entropy search simulates a few hundred graphs of the network's size. The tolerances
-    are 5% for edges and 15% for clustering. `backend` measures the network; simulations use the
-    kernels.
+    are 5% for edges and 15% for clustering.
+
+    Parameters
+    ----------
+    graph : graph
+    model : Model class or str
+        Its class method `spaces` says where to search.
+    executor, scheduler
+        Where the graphs are drawn, as in `ensemble`.
+    backend : str or GraphBackend, optional
+        The library that measures the network. Simulations use the kernels.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one result wherever it runs.
+
+    Returns
+    -------
+    ModelFit
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> fit(nx.karate_club_graph(), "erdos-renyi", rng=1).model
+    ErdosRenyi(p=None, edges=78)
     """
     kind, prepared = model_class(model), Prepared.of(graph, backend)
-    if prepared.n < 4 or not prepared.degrees.any():
+    with open_workers(executor, scheduler) as workers:
+        return fit_on(workers, prepared, kind, generator(rng))
+
+
+def fit_on(
+    workers: Workers, network: Prepared, model: type[Model] | Model, rng: np.random.Generator
+) -> ModelFit[Model]:
+    """`fit` a class or, for a model that has its parameters, see whether it reaches the network."""
+    if network.n < 4 or not network.degrees.any():
         raise InputError("a fit takes a graph with at least 4 nodes and an edge")
-    search = _Search(prepared.n, fitted_statistics(prepared), generator(rng))
-    places = spaces(kind, prepared.degrees)
-    with track(f"Fitting {kind.__name__}"):
-        finalists = list(dict.fromkeys(m for space in places for m in search.explore(space)))
-        best = finalists[0]
-        if len(finalists) > 1:
-            means = search.simulate(finalists, _ENSEMBLE // 2).mean(axis=1)
-            best = finalists[search.loss(means).argmin()]
-        graphs = search.simulate([best], _ENSEMBLE, limited=False)[0]
+    search = _Search(network.n, fitted_statistics(network), workers, rng)
+    best = model if isinstance(model, Model) else search.best_of(model, network)
+    graphs = search.simulate([best], _ENSEMBLE, limited=False)[0]
     mean, sd, observed = graphs.mean(axis=0), graphs.std(axis=0, ddof=1), search.observed
     close = np.abs(mean - observed) <= np.maximum(TOLERANCES * (observed + _FLOORS), _LIKE * sd)
     error = np.divide(mean - observed, observed, out=np.full(3, np.nan), where=observed > 0)
     columns = (column.tolist() for column in (observed, mean, sd, error, close))
     statistics = dict(zip(FITTED, map(Match, *columns), strict=True))
     spread = search.spread(best, mean, sd)
-    return ModelFit(best, prepared.n, bool(close.all()), statistics, spread, len(search.tried))
+    return ModelFit(best, network.n, bool(close.all()), statistics, spread, len(search.tried))
 
 
 def model_class(model: object) -> type[Model]:
     if isinstance(model, str):
-        one_of("the model", model, MODELS)
-        return MODELS[model]
+        known = MODELS | {Twin.name: Twin}
+        one_of("the model", model, known)
+        return known[model]
     if not (isinstance(model, type) and issubclass(model, Model)):
         raise InputError(f"expected a model class such as ContractedTGPA, not {model!r:.80}")
     return model
@@ -151,29 +188,45 @@ def fitted_statistics(prepared: Prepared) -> Floats:
     return np.nan_to_num([prepared.degrees.sum() / 2, found.global_coefficient, found.mean_local])
 
 
+def _fitted_statistics_of(edges: Edges, rng: np.random.Generator) -> Floats:
+    return fitted_statistics(Prepared(edges, "scipy"))
+
+
+def _draw(model: Model, request: Request, limited: bool, rng: np.random.Generator) -> Edges | None:
+    try:
+        return model.draw(request, None, rng)
+    except LimitError:
+        if not limited:
+            raise
+        return None
+
+
 class _Search:
-    def __init__(self, n: int, observed: Floats, rng: np.random.Generator) -> None:
-        self.n, self.observed, self.rng = n, observed, rng
+    def __init__(
+        self, n: int, observed: Floats, workers: Workers, rng: np.random.Generator
+    ) -> None:
+        self.n, self.observed, self.workers, self.rng = n, observed, workers, rng
         self.tried: list[tuple[Model, Floats]] = []
+
+    def best_of(self, kind: type[Model], network: Prepared) -> Model:
+        with track(f"Fitting {kind.__name__}"):
+            found = [m for space in kind.spaces(network.adjacency) for m in self.explore(space)]
+            finalists = [model for place, model in enumerate(found) if model not in found[:place]]
+            if len(finalists) == 1:
+                return finalists[0]
+            means = self.simulate(finalists, _ENSEMBLE // 2).mean(axis=1)
+            return finalists[int(self.loss(means).argmin())]
 
     def simulate(self, models: Sequence[Model], each: int, limited: bool = True) -> Floats:
         """Statistics by model and graph; NaN for a model that would be far too dense."""
         budget = int(12 * (self.observed[0] + self.n))
         request = Request(self.n, edge_budget=budget) if limited else Request(self.n)
-
-        def measure(task: tuple[Model, int]) -> Floats:
-            try:
-                edges = task[0].draw(request, None, np.random.default_rng(task[1]))
-            except LimitError:
-                if not limited:
-                    raise
-                return np.full(len(FITTED), np.nan)
-            return fitted_statistics(Prepared(edges, "scipy"))
-
-        tasks = [(model, int(self.rng.integers(2**63))) for model in models for _ in range(each)]
-        found = list(run_tasks(measure, tasks, "Simulating"))
-        self.tried += [(model, values) for (model, _), values in zip(tasks, found, strict=True)]
-        return np.reshape(found, (len(models), each, len(FITTED)))
+        draws = [partial(_draw, model, request, limited) for model in models]
+        found = measure_draws(
+            draws, each, _fitted_statistics_of, len(FITTED), self.workers, self.rng
+        )
+        self.tried += [(m, row) for m, rows in zip(models, found, strict=True) for row in rows]
+        return found
 
     def loss(self, statistics: Floats, edge_scale: float = _EDGE_SCALES[-1]) -> Floats:
         """Squared relative differences, bounded for clustering so it cannot drown the edges."""
@@ -213,6 +266,6 @@ class _Search:
                 (np.abs(values - centre) <= _LIKE * sd).all() for centre in (self.observed, mean)
             )
         ]
-        names = [f.name for f in dataclasses.fields(best) if f.metadata["kind"] in (int, float)]
+        names = [f.name for f in dataclasses.fields(best) if f.metadata.get("kind") in (int, float)]
         values = {name: [getattr(model, name) for model in like] for name in names}
         return {name: (min(v), max(v)) for name, v in values.items() if v[0] is not None}

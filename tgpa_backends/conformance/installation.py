@@ -110,6 +110,7 @@ def check_installation(
             advance(1)
         try:
             tests += outside.generators(answers.result(), rng)
+            tests += outside.nulls(answers.result(), rng)
             checks += _exponent_checks(answers.result(), seed)
         except RuntimeError as error:
             checks.append(ExactCheck("own generators", ", ".join(registered), str(error)))

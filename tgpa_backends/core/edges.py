@@ -200,6 +200,10 @@ class Edges:
             graph_attributes=dict(attributes.graph),
         )
 
+    def with_ends(self, ends: Nodes) -> Edges:
+        """The same rows and attributes, on other pairs of the nodes."""
+        return self._changed(ends=ends)
+
     def with_direction(self, directed: bool) -> Edges:
         """The same rows, read as arcs or as undirected edges."""
         return self._changed(directed=bool(directed))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -143,13 +143,17 @@ class Prepared:
         """The whole graph in `backend`'s type, to cut a piece from."""
         if self.backend is self.owner:
             return self.graph
+        return self.maker()(self.edges)
+
+    def maker(self) -> Callable[[Edges], Any]:
+        """What turns a record of these nodes into a graph for the user, in `backend`'s type."""
+        if self.backend is self.owner:
+            return self.backend.builder(self.graph)
         if self._builder and self.backend is self._home:
-            return self._builder(self.edges)
+            return self._builder
         by_id = self._by_id and Capability.NAMES in self.backend.capabilities
-        return build(
-            self.edges.named() if by_id and not self.backend.nodes_are_ids else self.edges,
-            self.backend,
-        )
+        named = by_id and not self.backend.nodes_are_ids
+        return partial(_build_named if named else build, backend=self.backend)
 
     @cached_property
     def multigraph(self) -> Any:
@@ -200,6 +204,10 @@ def build(edges: Edges, backend: Backend) -> Any:
     graph = backend.from_edges(edges)
     warn_of_loss(f"the {backend.name} backend", backend.cannot_hold(edges))
     return graph
+
+
+def _build_named(edges: Edges, backend: Backend) -> Any:
+    return build(edges.named(), backend)
 
 
 def checked_declaration(declared: object) -> Declared:

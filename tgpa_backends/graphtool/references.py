@@ -29,6 +29,16 @@ class GraphToolReferences(References[gt.Graph]):
                 return generation.random_graph(n, lambda v: degrees[v], directed=False, n_iter=20)
         return None
 
+    def reference_rewiring(self, graph: gt.Graph, keep: str, seed: int) -> gt.Graph | None:
+        models = {"degrees": "configuration", "joint_degrees": "constrained-configuration"}
+        if keep not in models:
+            return None
+        gt.openmp_set_num_threads(1)
+        gt.seed_rng(seed + 1)
+        copy = graph.copy()
+        generation.random_rewire(copy, models[keep], n_iter=30)
+        return copy
+
     def bare_calls(self, graph: gt.Graph) -> list[BareCall]:
         return [
             BareCall("edges", "num_edges", graph.num_edges, IRREGULARITIES),

@@ -27,6 +27,14 @@ class IGraphReferences(References[ig.Graph]):
                 return ig.Graph.Degree_Sequence(given["degrees"], method="edge_switching_simple")
         return None
 
+    def reference_rewiring(self, graph: ig.Graph, keep: str, seed: int) -> ig.Graph | None:
+        if keep != "degrees":
+            return None
+        ig.set_random_number_generator(random.Random(seed))
+        copy = graph.copy()
+        copy.rewire(20 * copy.ecount())
+        return copy
+
     def reference_exponent(self, degrees: list[int], xmin: int) -> float:
         return float(ig.power_law_fit(degrees, xmin, "discrete", p_precision=0.5).alpha)
 

@@ -3,6 +3,8 @@ from . import attachment as attachment
 from . import binary as binary
 from . import binned_laws as binned_laws
 from . import cliques as cliques
+from . import closure as closure
+from . import communities as communities
 from . import connectivity as connectivity
 from . import distances as distances
 from . import growth as growth
@@ -12,4 +14,5 @@ from . import replicates as replicates
 from . import sampling as sampling
 from . import static as static
 from . import tail_scan as tail_scan
+from . import wiring as wiring
 from . import zeta as zeta

@@ -22,6 +22,15 @@ def helper(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
+def lean(function: Function) -> Function:
+    """Compile a kernel or helper that makes no arrays, so that it need count no references.
+
+    Counting them for each array of a tuple, at every call, can take most of an inner loop's time.
+    """
+    options = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
+
+
 def _popcount(context: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
 

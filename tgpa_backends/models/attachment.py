@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tgpa_backends import kernels
+from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.edges import Edges
-from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, option
+from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, Space, option, short
 from tgpa_backends.models.neighbor_lists import NeighborLists
 from tgpa_backends.runtime.arrays import Counts, Nodes, Words
 from tgpa_backends.runtime.checks import probability, whole_number
@@ -56,6 +57,10 @@ class BarabasiAlbert(AttachmentModel):
 
     name = "barabasi-albert"
 
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        return [Space(0, lambda: cls(_edges_a_node(graph)))]
+
     def _kernel(self, plan: Plan, state: Words) -> Advance:
         return self._attach(plan, state, 0.0)
 
@@ -76,5 +81,17 @@ class HolmeKim(AttachmentModel):
         super().__post_init__()
         self._settle(p=probability("p", self.p))
 
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        m = _edges_a_node(graph)
+        return [Space(1, lambda x: cls(m, short(1 - (1 - x) ** 2)))]
+
     def _kernel(self, plan: Plan, state: Words) -> Advance:
         return self._attach(plan, state, self.p)
+
+
+def _edges_a_node(graph: Adjacency) -> int:
+    """The m that gives nearly as many edges as `graph` has."""
+    m = np.arange(1, graph.n)
+    edges = m * (m + 1) / 2 + m * (graph.n - m - 1)  # the first clique's, and the later nodes'
+    return int(m[np.abs(edges - graph.edge_count).argmin()])

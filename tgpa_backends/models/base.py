@@ -12,6 +12,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from tgpa_backends import kernels
+from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.edges import MAX_EDGES, Edges, check_size
 from tgpa_backends.runtime.arrays import Counts, Nodes, Words
 from tgpa_backends.runtime.checks import require_memory, whole_number
@@ -55,6 +56,22 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Space:
+    """Models for `fit` to search among: `model_at` takes `dimensions` numbers from 0 to 1.
+
+    The search does best if density and clustering change evenly along them.
+    """
+
+    dimensions: int
+    model_at: Callable[..., Model]
+
+
+def short(rate: float, down: bool = False) -> float:
+    """A rate fit to print. Rounding `down` keeps a sum of rates within 1."""
+    return math.floor(rate * 1e6) / 1e6 if down else round(float(rate), 6)
+
+
+@dataclass(frozen=True)
 class Model(ABC):
     """Base of every model. Subclasses are frozen dataclasses whose fields are `option`s."""
 
@@ -66,6 +83,24 @@ class Model(ABC):
     def exponent(self) -> float | None:
         """The degree exponent in the limit of many nodes, or None if none is predicted."""
         return None
+
+    @property
+    def numbers_told(self) -> int:
+        """How many numbers the model holds, which is how much it can know of a network."""
+        values = (getattr(self, field.name) for field in dataclasses.fields(self))
+        return sum(int(np.size(value)) for value in values if value is not None)
+
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        """Where `fit` should look for this model of `graph`, a simple undirected network.
+
+        What a formula gives is not searched for, so a model that is built from the graph returns
+        one space of no dimensions.
+        """
+        raise InputError(
+            f"{cls.__name__} has no parameter that edges and clustering can settle; a model of "
+            "your own says how it is fitted in the class method spaces"
+        )
 
     @abstractmethod
     def draw(self, request: Request, start: int | None, rng: np.random.Generator) -> Edges:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tgpa_backends import kernels
+from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.edges import Edges
-from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, option
+from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, Space, option, short
 from tgpa_backends.models.neighbor_lists import NeighborLists
 from tgpa_backends.runtime.arrays import Nodes, Words
 from tgpa_backends.runtime.checks import probability
@@ -65,6 +66,10 @@ class Walking(GrowthModel):
 
     p: float = option("Chance of linking to each node met.")
 
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        return [Space(1, lambda x: cls(short(x)))]
+
     def __post_init__(self) -> None:
         self._settle(p=probability("p", self.p))
 
@@ -89,6 +94,10 @@ class Duplication(GrowthModel):
     edge_budget = EXPLOSIVE_EDGE_BUDGET
 
     p: float = option("Chance of keeping each copied edge.")
+
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        return [Space(1, lambda x: cls(short(0.02 + 0.98 * x)))]
 
     def __post_init__(self) -> None:
         self._settle(p=probability("p", self.p))

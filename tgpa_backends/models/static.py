@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tgpa_backends import kernels
+from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.edges import Edges
-from tgpa_backends.models.base import Model, Request, option
+from tgpa_backends.models.base import Model, Request, Space, option, short
 from tgpa_backends.runtime.arrays import Ints, Nodes
 from tgpa_backends.runtime.checks import probability, whole_number
 from tgpa_backends.runtime.errors import InputError
@@ -53,6 +54,10 @@ class ErdosRenyi(StaticModel):
         else:
             self._settle(p=probability("p", self.p))
 
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        return [Space(0, lambda: cls(edges=graph.edge_count))]
+
     def _ends(self, n: int, request: Request, rng: np.random.Generator) -> Nodes:
         pairs, wanted = n * (n - 1) // 2, self.edges or 0
         request.require_room(n, wanted)
@@ -94,6 +99,11 @@ class WattsStrogatz(StaticModel):
         if self.k % 2:
             raise InputError(f"k must be even, for half the neighbours on each side, not {self.k}")
 
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        k = 2 * min(max(round(graph.edge_count / graph.n), 1), (graph.n - 1) // 2)
+        return [Space(1, lambda x: cls(k, short(x)))]
+
     def _ends(self, n: int, request: Request, rng: np.random.Generator) -> Nodes:
         if self.k >= n:
             raise InputError(f"a ring with k = {self.k} needs more than {self.k} nodes, not {n}")
@@ -128,6 +138,10 @@ class Configuration(StaticModel):
         if values.sum(dtype=np.int64) % 2:
             raise InputError("the degrees add up to an odd number, and each edge adds 2")
         self._settle(degrees=tuple(values.astype(np.int64).tolist()))
+
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        return [Space(0, lambda: cls(graph.degrees.tolist()))]
 
     def __repr__(self) -> str:
         shown = self.degrees if len(self.degrees) <= 10 else f"<{len(self.degrees):,} degrees>"

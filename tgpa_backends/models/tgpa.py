@@ -8,8 +8,9 @@ from numbers import Real
 from typing import ClassVar
 
 from tgpa_backends import kernels
+from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.edges import Edges
-from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, option
+from tgpa_backends.models.base import Advance, GrowthModel, Plan, Request, Space, option, short
 from tgpa_backends.models.rates import ROUNDING, Decay, Rate, evaluate
 from tgpa_backends.runtime.arrays import Counts, Floats, Nodes, Words
 from tgpa_backends.runtime.checks import probability, whole_number
@@ -43,6 +44,10 @@ class EventModel(PaperModel):
 
     p: Rate = option("Rate of node events.")
     r: Rate = option("Rate of events among old nodes. The rest start components.", default=0.0)
+
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        return [Space(2, lambda density, loose: cls(*_rates(graph, density, loose)))]
 
     def __post_init__(self) -> None:
         p = self.p if callable(self.p) else probability("p", self.p)
@@ -124,6 +129,11 @@ class TGPA(EventModel):
         return bool(self.close_wedges)
 
     @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        closing = Space(2, lambda *point: cls(*_rates(graph, *point), close_wedges=True))
+        return [*super().spaces(graph), closing]
+
+    @classmethod
     def from_exponent(cls, beta: float, *, close_wedges: bool = False) -> TGPA:
         """The model whose degree exponent tends to `beta` > 1. Below 2 it must be a multigraph."""
         if not isinstance(beta, Real) or not 1 < beta < math.inf:
@@ -154,6 +164,15 @@ class ContractedModel(PaperModel):
 
     p: float = option("Rate of node events. The rest start components.")
     m: int = option("Steps in a round, whose new nodes become one.", int)
+
+    @classmethod
+    def spaces(cls, graph: Adjacency) -> list[Space]:
+        def model_at(density: float, loose: float) -> ContractedModel:
+            m, born_apart = round(_densest(graph) ** density), 0.98 * loose  # a share of the nodes
+            component = 3 if cls.triangles else 2
+            return cls(short(1 - born_apart / (born_apart + component * m * (1 - born_apart))), m)
+
+        return [Space(2, model_at)]
 
     def __post_init__(self) -> None:
         self._settle(p=probability("p", self.p), m=whole_number("m", self.m, 1))
@@ -208,3 +227,13 @@ class ContractedGPA(ContractedModel):
 
     name = "contracted-gpa"
     triangles = False
+
+
+def _densest(graph: Adjacency) -> float:
+    """The most edges a node to try. Growth loses many to repeats and components."""
+    return 30 * max(graph.edge_count / graph.n, 1)
+
+
+def _rates(graph: Adjacency, density: float, loose: float) -> tuple[float, float]:
+    r = 1 - _densest(graph) ** -density
+    return short((1 - r) * (1 - 0.99 * loose), down=True), short(r, down=True)

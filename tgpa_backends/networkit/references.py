@@ -25,6 +25,13 @@ class NetworKitReferences(References[nk.Graph]):
                 return generators.EdgeSwitchingMarkovChainGenerator(given["degrees"]).generate()
         return None
 
+    def reference_rewiring(self, graph: nk.Graph, keep: str, seed: int) -> nk.Graph | None:
+        if keep != "degrees":
+            return None
+        nk.setNumberOfThreads(1)
+        nk.setSeed(seed, False)
+        return nk.randomization.GlobalCurveball(graph, 40).run().getGraph()
+
     def bare_calls(self, graph: nk.Graph) -> list[BareCall]:
         def assortativity() -> float:
             degrees = nk.centrality.DegreeCentrality(graph).run().scores()

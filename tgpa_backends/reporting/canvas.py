@@ -1,13 +1,16 @@
 """Where plots are drawn and saved."""
 
 import os
+from pathlib import Path
 from typing import Literal
 
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter
 
-from tgpa_backends.runtime.atomic import replacing
+from tgpa_backends.runtime.atomic import check_destination, replacing
+from tgpa_backends.runtime.checks import one_of
 
 PANEL_INCHES = (5.5, 4.4)
 
@@ -19,6 +22,14 @@ def axes(ax: Axes | None) -> Axes:
     from matplotlib import pyplot
 
     return pyplot.subplots(figsize=PANEL_INCHES, layout="constrained")[1]
+
+
+def check_picture(path: str | os.PathLike[str]) -> Path:
+    """Refuse a path that no picture can be saved to, before the work of making one."""
+    target = check_destination(path)
+    formats = [f".{name}" for name in FigureCanvasBase.get_supported_filetypes() if name != "pgf"]
+    one_of("a picture's suffix", target.suffix.lower(), formats)
+    return target
 
 
 def save(figure: Figure, path: str | os.PathLike[str]) -> None:

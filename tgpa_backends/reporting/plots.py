@@ -11,6 +11,7 @@ from tgpa_backends.measures.clustering import Clustering
 from tgpa_backends.measures.connectivity import Components
 from tgpa_backends.measures.distances import Distances
 from tgpa_backends.reporting.canvas import axes, log_axis
+from tgpa_backends.results.tables import show
 from tgpa_backends.runtime.errors import LimitError
 
 MAX_DRAWN_NODES = 1000
@@ -63,15 +64,26 @@ def plot_components(components: Components, ax: Axes | None = None) -> Axes:
 
 
 def plot_comparison(comparison: Comparison, ax: Axes | None = None) -> Axes:
-    """The models by mean rank on the held-out statistics, with TGPA's forms picked out."""
-    ax, names = axes(ax), list(comparison.ranks)
-    colors = ["#d5301c" if name.endswith("tgpa") else "0.6" for name in names]
-    ax.bar_label(
-        ax.barh(names, list(comparison.ranks.values()), color=colors), fmt="%.1f", padding=3
-    )
+    """Each model's mean error on the held-out statistics, beside the twin's."""
+    ax, names = axes(ax), sorted(comparison.errors, key=comparison.errors.__getitem__)
+    kinds = {
+        "the twin, as a yardstick": ("#009e73", [n for n in names if n not in comparison.fits]),
+        "reaches the network": (_INK, list(comparison.ranks)),
+        "does not reach it": ("0.75", [n for n in comparison.fits if n not in comparison.ranks]),
+    }
+    for label, (color, members) in kinds.items():
+        if members:
+            places, errors = map(names.index, members), [comparison.errors[n] for n in members]
+            bars = ax.barh(list(places), errors, color=color, label=label)
+            ax.bar_label(bars, fmt="{:.0%}", padding=3)
+    ax.set_yticks(range(len(names)), list(map(show, names)), parse_math=False)
     ax.invert_yaxis()
-    ax.set(title="Models on held-out statistics", xlabel="Mean rank (lower is closer)")
-    ax.margins(x=0.1)
+    ax.xaxis.set_major_formatter("{x:.0%}")
+    ax.set(title="Models on held-out statistics", xlabel="Mean error")
+    ax.margins(x=0.15)
+    ax.legend(
+        loc="upper center", bbox_to_anchor=(0.4, -0.15), fontsize="small", ncols=3, frameon=False
+    )
     return ax
 
 

@@ -3,18 +3,14 @@
 import os
 import textwrap
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from tgpa_backends.reporting.canvas import PANEL_INCHES, axes, log_axis, save
+from tgpa_backends.reporting.canvas import PANEL_INCHES, axes, check_picture, log_axis, save
 from tgpa_backends.results.tables import show
 from tgpa_backends.runtime.arrays import Floats, Ints
-from tgpa_backends.runtime.atomic import check_destination
-from tgpa_backends.runtime.checks import one_of
 from tgpa_backends.tails import PowerLawFit, PowerLawTest
 from tgpa_backends.tails.exponent import exponent_of, interval_of
 from tgpa_backends.tails.shapes import ShiftedLaw
@@ -107,14 +103,6 @@ def plot_exponent(test: PowerLawTest, ax: Axes | None = None, *, label: str = "V
 def _explain(ax: Axes, test: PowerLawTest) -> None:
     note = textwrap.fill(f"No fit: {test.reason}.", 40)
     ax.text(0.04, 0.04, note, transform=ax.transAxes, color="0.35")
-
-
-def check_picture(path: str | os.PathLike[str]) -> Path:
-    """Refuse a path that no picture can be saved to, before the work of making one."""
-    target = check_destination(path)
-    formats = [f".{name}" for name in FigureCanvasBase.get_supported_filetypes() if name != "pgf"]
-    one_of("a picture's suffix", target.suffix.lower(), formats)
-    return target
 
 
 def save_power_laws(

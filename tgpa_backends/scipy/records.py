@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,10 @@ class SciPyRecords(Records[Any]):
             type(graph),
             graph.dtype if isinstance(graph, np.ndarray) else canonical(graph).dtype,
         )
-        return lambda edges: in_class(kind, self.from_edges(edges).astype(dtype))
+        return partial(self._in_class, kind, dtype)
+
+    def _in_class(self, kind: type, dtype: Any, edges: Edges) -> Any:
+        return in_class(kind, self.from_edges(edges).astype(dtype))
 
     def to_edges(self, graph: Any, labelled: bool = True) -> Edges:
         return edges_of_matrix(graph, weighted=labelled)

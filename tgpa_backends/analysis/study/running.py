@@ -20,13 +20,13 @@ from tgpa_backends.analysis.study.folder import (
 )
 from tgpa_backends.analysis.study.outcome import Study
 from tgpa_backends.analysis.study.trials import Record, candidate, find_parent, run_trial
-from tgpa_backends.analysis.study.workers import Workers, open_workers
 from tgpa_backends.core.registry import Backend, BackendChoice, get_backend
 from tgpa_backends.models.base import Model
 from tgpa_backends.runtime.arrays import Seed
 from tgpa_backends.runtime.checks import whole_seed
 from tgpa_backends.runtime.errors import InputError
 from tgpa_backends.runtime.progress import track
+from tgpa_backends.runtime.workers import Workers, open_workers
 
 _SECONDS_BEFORE_ESTIMATE = 10
 

@@ -87,9 +87,9 @@ def powerlaw(
     if indices and xmax:
         raise InputError("--indices are for unbounded laws, so they do not go with --xmax")
     if plot:
-        from tgpa_backends.reporting import tail_plots
+        from tgpa_backends.reporting import canvas, tail_plots
 
-        tail_plots.check_picture(plot)
+        canvas.check_picture(plot)
 
     seed = settle_seed(seed)
     how: dict[str, Any] = {"replicates": replicates, "stop_early": stop_early, "rng": seed}

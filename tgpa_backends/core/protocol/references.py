@@ -24,11 +24,15 @@ class BareCall(NamedTuple):
 class References(Protocol[G]):
     """A backend may have any of these methods, and `validate` uses those that it finds.
 
-    The first two run in a process of their own, so they may seed global state.
+    The first three run in a process of their own, so they may seed global state.
     """
 
     def reference_graph(self, model: str, seed: int, **parameters: Any) -> G | None:
         """A graph from the library's own generator, or None if it has none for `model`."""
+        return None
+
+    def reference_rewiring(self, graph: G, keep: str, seed: int) -> G | None:
+        """A well-mixed copy by the library's own rewiring, or None if it cannot `keep` that."""
         return None
 
     def reference_exponent(self, degrees: list[int], xmin: int) -> float | None:

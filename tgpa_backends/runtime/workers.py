@@ -1,4 +1,4 @@
-"""Where a study's tasks run: local threads, the caller's executor, or a Dask cluster."""
+"""Where tasks run: local threads, the caller's executor, or a Dask cluster."""
 
 from __future__ import annotations
 

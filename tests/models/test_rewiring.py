@@ -1,0 +1,184 @@
+"""Rewired copies: what they keep, and that every possible one is equally likely."""
+
+from collections import Counter
+from itertools import combinations, permutations, product
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import stats
+
+import tgpa_backends as tg
+from tgpa_backends.models.nulls.partition import find_communities
+from tgpa_backends.models.nulls.rewiring import KEEPS, Rewiring
+
+LESMIS = nx.les_miserables_graph()
+
+
+def as_set(ends, directed=False):
+    return frozenset(tuple(pair if directed else sorted(pair)) for pair in np.array(ends).tolist())
+
+
+def kept(ends, n, keep, directed, connected, labels):
+    graph = nx.empty_graph(n, nx.DiGraph if directed else nx.Graph)
+    graph.add_edges_from(ends)
+    degree = [(graph.in_degree(u), d) if directed else d for u, d in graph.degree]
+    label = {"degrees": [0] * n, "joint_degrees": degree, "communities": labels}[keep]
+    between = Counter(tuple(sorted([label[u], label[v]])) for u, v in ends)
+    return degree, between, connected and nx.is_connected(graph.to_undirected())
+
+
+@pytest.mark.parametrize(
+    ("ends", "keep", "kind", "connected"),
+    [
+        ([(0, 1), (0, 2), (0, 3), (1, 2), (3, 4), (4, 5)], "degrees", "undirected", False),
+        ([(0, 1), (0, 2), (0, 3), (3, 4), (4, 5)], "degrees", "undirected", True),
+        ([(0, 1), (0, 2), (0, 3), (1, 2), (3, 4), (4, 5)], "joint_degrees", "undirected", False),
+        ([(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 0)], "communities", "undirected", False),
+        ([(0, 1), (1, 2), (2, 0)], "degrees", "directed", False),
+        ([(0, 1), (1, 2), (2, 0), (3, 0), (3, 1), (3, 2)], "degrees", "directed", False),
+        ([(0, 1), (1, 2), (2, 3), (3, 0), (0, 2), (4, 1)], "degrees", "directed", False),
+        ([(0, 1), (1, 2), (2, 3), (0, 4), (4, 2)], "degrees", "directed", True),
+        ([(0, 3), (0, 4), (1, 4), (1, 5), (2, 5), (2, 6)], "degrees", "two-mode", False),
+    ],
+)
+def test_every_possible_graph_comes_up_equally_often(ends, keep, kind, connected):
+    n, directed = np.max(ends) + 1, kind == "directed"
+    labels = [int(node >= 3) for node in range(n)]
+    pairs = {
+        "undirected": combinations(range(n), 2),
+        "directed": permutations(range(n), 2),
+        "two-mode": product(range(3), range(3, n)),
+    }[kind]
+    how, degrees = (n, keep, directed, connected, labels), sorted(np.ravel(ends))
+    alike = (c for c in combinations(pairs, len(ends)) if sorted(sum(c, ())) == degrees)
+    possible = {as_set(c, directed) for c in alike if kept(c, *how) == kept(ends, *how)}
+    name, rng = "side" if kind == "two-mode" else "group", np.random.default_rng(1)
+    graph = tg.Edges(n, ends, directed, node_attributes={name: labels}).sorted()
+    chain = Rewiring.of(graph, keep, name if keep == "communities" else None, connected, None, rng)
+    draws = 15 * len(possible) + 100
+    seen = Counter(as_set(chain.draw(rng).ends, directed) for _ in range(draws))
+    assert len(possible) > 1
+    assert set(seen) == possible
+    assert stats.chisquare(list(seen.values())).pvalue > 0.0005  # under 0.5% for all nine
+
+
+@pytest.mark.parametrize("keep", KEEPS)
+def test_one_seed_gives_one_graph_of_the_inputs_type(backend, keep):
+    matrix = tg.generate(tg.HolmeKim(3, 0.5), 200, backend="scipy", rng=1)
+    graph = tg.generate(tg.HolmeKim(3, 0.5), 200, backend=backend, rng=1)
+    copy = tg.rewire(graph, keep, rng=2)
+    assert backend.owns(copy)
+    assert tg.edge_hash(copy) == tg.edge_hash(tg.rewire(matrix, keep, rng=2)) != tg.edge_hash(graph)
+    assert tg.degrees(copy).tolist() == tg.degrees(graph).tolist()
+
+
+def test_nodes_attributes_and_weights_come_along():
+    graph = nx.karate_club_graph()
+    copy = tg.rewire(graph, "communities", communities="club", rng=1)
+    assert (copy.nodes(data=True), copy.graph) == (graph.nodes(data=True), graph.graph)
+    weights = [sorted(weight for *_, weight in g.edges(data="weight")) for g in (copy, graph)]
+    assert weights[0] == weights[1]
+    assert nx.attribute_mixing_dict(copy, "club") == nx.attribute_mixing_dict(graph, "club")
+
+
+def test_an_arcs_weight_stays_with_its_source():
+    graph = nx.gnm_random_graph(30, 150, seed=1, directed=True)
+    nx.set_edge_attributes(graph, {edge: i for i, edge in enumerate(graph.edges)}, "weight")
+    copy = tg.rewire(graph, rng=1)
+    assert dict(copy.out_degree(weight="weight")) == dict(graph.out_degree(weight="weight"))
+    assert dict(copy.in_degree) == dict(graph.in_degree)
+    assert len(copy.edges & graph.edges) < 60
+
+
+def test_loops_stay_and_repeats_move_together():
+    graph = nx.MultiGraph([*nx.cycle_graph(30).edges, (0, 1), (8, 9), (5, 5)])
+    copy = tg.rewire(graph, rng=1)
+    assert dict(copy.degree) == dict(graph.degree)
+    assert list(nx.selfloop_edges(copy)) == [(5, 5)]
+    assert sorted(Counter(copy.edges()).values()) == [1] * 29 + [2, 2]
+
+
+def test_a_two_mode_graph_stays_one():
+    graph = nx.davis_southern_women_graph()
+    graph.add_node("of neither side")
+    copy = tg.rewire(graph, rng=1)
+    assert all(copy.nodes[u]["bipartite"] != copy.nodes[v]["bipartite"] for u, v in copy.edges)
+
+
+@pytest.mark.parametrize("keep", KEEPS)
+def test_components_stay_whole(keep):
+    graph = nx.disjoint_union_all([nx.random_labeled_tree(400, seed=1), nx.cycle_graph(90), LESMIS])
+    copy = tg.rewire(graph, keep, connected=True, rng=1)
+    assert list(nx.connected_components(copy)) == list(nx.connected_components(graph))
+    assert len(as_set(copy.edges) & as_set(graph.edges)) < 0.6 * graph.size()
+
+
+def test_joint_degrees_are_kept():
+    copy = tg.rewire(LESMIS, "joint-degrees", rng=1)
+    assert nx.degree_mixing_dict(copy) == nx.degree_mixing_dict(LESMIS)
+
+
+def test_clustering_is_kept_degree_by_degree():
+    graph = tg.generate(tg.HolmeKim(3, 0.7), 3000, rng=1)
+    copy = tg.rewire(graph, "clustering", rng=1)
+    ours, theirs = (tg.clustering(g).by_degree()[1][:10] for g in (copy, graph))
+    assert ours == pytest.approx(theirs, rel=0.1)
+    assert len(as_set(copy.get_edgelist()) & as_set(graph.get_edgelist())) < 0.05 * graph.ecount()
+
+
+@pytest.mark.parametrize("model", [tg.WattsStrogatz(6, 0), tg.ContractedTGPA(0.99, 30)])
+def test_the_default_mixing_leaves_no_more_of_the_graph_than_a_long_run(model):
+    graph = tg.generate(model, 1000, backend="scipy", rng=1)
+
+    def left(**options):
+        return [tg.rewire(graph, rng=seed, **options).multiply(graph).nnz for seed in range(8)]
+
+    assert stats.ttest_ind(left(), left(sweeps=150)).pvalue > 0.002
+    assert min(left(sweeps=1)) > max(left())
+
+
+@pytest.mark.parametrize("graph", [nx.star_graph(500), nx.complete_graph(40), nx.empty_graph(3)])
+@pytest.mark.parametrize("sweeps", [None, 5])
+def test_a_graph_that_cannot_be_rewired_is_refused(graph, sweeps):
+    with pytest.raises(tg.InputError, match="can be swapped"):
+        tg.rewire(graph, sweeps=sweeps, rng=1)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_a_nearly_complete_graph_moves_its_missing_edges(kind):
+    graph = nx.complete_graph(60, kind)
+    graph.remove_edges_from([(0, 1), (2, 3)])
+    nx.set_edge_attributes(graph, {edge: i for i, edge in enumerate(graph.edges)}, "weight")
+    copies = [tg.rewire(graph, rng=seed) for seed in range(20)]
+    assert len({frozenset(nx.complement(copy).edges) for copy in copies}) == 3 - graph.is_directed()
+    assert all(copy.size("weight") == graph.size("weight") for copy in copies)
+    assert all(dict(copy.degree) == dict(graph.degree) for copy in copies)
+
+
+@pytest.mark.parametrize(
+    ("graph", "options", "cause"),
+    [
+        (LESMIS, {"keep": "all"}, "keep must be one of"),
+        (LESMIS, {"communities": "club"}, "goes with"),
+        (LESMIS, {"keep": "communities", "communities": "club"}, "no attribute 'club'"),
+        (LESMIS.to_directed(), {"keep": "clustering"}, "undirected"),
+    ],
+)
+def test_mistakes(graph, options, cause):
+    with pytest.raises(tg.InputError, match=cause):
+        tg.rewire(graph, **options)
+
+
+def test_communities_are_as_good_as_igraphs():
+    graph = tg.convert(list(nx.random_partition_graph([60] * 8, 0.12, 0.006, seed=1).edges))
+    found = find_communities(tg.prepare(graph).adjacency)
+    assert graph.modularity(found.tolist()) > graph.community_multilevel().modularity - 0.02
+
+
+def test_the_command_keeps_attributes(tgpa, tmp_path):
+    tg.write(nx.karate_club_graph(), tmp_path / "in.graphml")
+    tgpa("rewire", tmp_path / "in.graphml", "--connected", "--seed", 1, "-o", tmp_path / "out.gml")
+    expected = tg.rewire(tg.read(tmp_path / "in.graphml"), connected=True, rng=1)
+    copy = tg.read(tmp_path / "out.gml")
+    assert (tg.edge_hash(copy), copy.vs["club"]) == (tg.edge_hash(expected), expected.vs["club"])

@@ -1,0 +1,116 @@
+"""Synthetic twins, measured with NetworkX."""
+
+import pickle
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import tgpa_backends as tg
+
+
+def network():
+    """Clustered communities with hubs, some small components and a lone node."""
+    parts = [nx.powerlaw_cluster_graph(150, 2 + part % 3, 0.7, seed=part) for part in range(8)]
+    graph = nx.disjoint_union_all(
+        [*parts, nx.path_graph(4), nx.complete_graph(3), nx.empty_graph(1)]
+    )
+    graph.add_edges_from(np.random.default_rng(1).permutation(1200)[:400].reshape(-1, 2).tolist())
+    return graph
+
+
+NETWORK = network()
+
+
+def clustering(graph):
+    return nx.transitivity(graph), nx.average_clustering(graph)
+
+
+def sizes(graph):
+    return sorted(map(len, nx.connected_components(graph)))
+
+
+def overlap(graph):
+    return sum(graph.has_edge(*edge) for edge in NETWORK.edges) / NETWORK.size()
+
+
+@pytest.mark.parametrize("communities", [True, False])
+def test_a_twin_keeps_what_it_says(communities):
+    twin = tg.twin(NETWORK, communities=communities, rng=1)
+    assert dict(twin.degree) == dict(NETWORK.degree)
+    assert clustering(twin) == pytest.approx(clustering(NETWORK), rel=0.05)
+    assert sizes(twin) == sizes(NETWORK)
+    correlation = nx.degree_assortativity_coefficient
+    assert correlation(twin) == pytest.approx(correlation(NETWORK), abs=0.03)
+    planted = [range(start, min(start + 150, 1208)) for start in range(0, 1208, 150)]
+    kept = nx.community.modularity(twin, planted) / nx.community.modularity(NETWORK, planted)
+    assert kept > 0.95 if communities else kept < 0.1
+
+
+def test_without_communities_it_repeats_edges_by_chance_alone():
+    twins = [overlap(tg.twin(NETWORK, communities=False, rng=seed)) for seed in range(5)]
+    chance = [overlap(tg.rewire(NETWORK, rng=seed)) for seed in range(5)]
+    assert np.mean(twins) < np.mean(chance) + 0.005  # four standard errors
+
+
+def test_each_draw_is_fresh():
+    model = pickle.loads(pickle.dumps(tg.Twin.of(NETWORK)))
+    first, second = (tg.generate(model, backend="networkx", rng=seed) for seed in (1, 2))
+    between = sum(first.has_edge(*edge) for edge in second.edges) / first.size()
+    assert overlap(first) < between + 0.05 < 0.4
+    assert tg.edge_hash(first) == tg.edge_hash(tg.twin(NETWORK, rng=1))
+
+
+@pytest.mark.parametrize("communities", [True, False])
+@pytest.mark.parametrize("scale", [0.5, 2.5, 10])
+def test_scaling_keeps_degree_clustering_and_the_giant(scale, communities):
+    twin = tg.twin(NETWORK, scale, communities=communities, rng=1)
+    assert len(twin) == scale * len(NETWORK)
+    slack = 0.1 if scale > 1 else 0.25  # half of the communities are not like all of them
+    assert twin.size() == pytest.approx(scale * NETWORK.size(), rel=slack)
+    assert clustering(twin) == pytest.approx(clustering(NETWORK), rel=slack)
+    assert sizes(twin)[-1] > 0.98 * len(twin)
+
+
+def test_one_seed_gives_one_bare_twin_on_every_backend(backend):
+    twin = tg.twin(tg.generate(tg.HolmeKim(3, 0.5), 300, backend=backend, rng=1), rng=2)
+    expected = tg.twin(tg.generate(tg.HolmeKim(3, 0.5), 300, rng=1), rng=2)
+    assert backend.owns(twin)
+    assert tg.edge_hash(twin) == tg.edge_hash(expected)
+
+
+def test_a_twin_carries_no_names_or_attributes():
+    twin = tg.twin(tg.convert(nx.les_miserables_graph(), "igraph"), rng=1)
+    assert twin.vs.attributes() == twin.es.attributes() == twin.attributes() == []
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.empty_graph(1),
+        nx.path_graph(2),
+        nx.star_graph(50),
+        nx.complete_graph(30),
+        nx.random_labeled_tree(300, seed=1),
+        nx.complement(nx.cycle_graph(25)),
+    ],
+)
+def test_awkward_graphs_keep_their_degrees(graph, scale):
+    twin = tg.twin(graph, scale, rng=1)
+    assert [degree for _, degree in twin.degree] == [degree for _, degree in graph.degree] * scale
+    assert scale > 1 or nx.is_connected(twin)
+
+
+@pytest.mark.parametrize("scale", [0, -1, np.nan, "2", 1e12])
+def test_a_bad_scale_is_refused(scale):
+    with pytest.raises(tg.InputError):
+        tg.twin(NETWORK, scale)
+
+
+def test_the_command_says_how_close_it_came(tgpa, tmp_path):
+    tg.write(NETWORK, tmp_path / "in.txt")
+    run = tgpa("twin", tmp_path / "in.txt", "--seed", 1, "-o", tmp_path / "out.txt")
+    twin = tg.read(tmp_path / "out.txt", backend="networkx")
+    assert f"repeats {overlap(twin):.1%} of the real edges" in run.err
+    assert f"{nx.transitivity(twin):.4f}" in run.err

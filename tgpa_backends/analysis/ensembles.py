@@ -1,0 +1,163 @@
+"""Draw many graphs and measure each: the one loop beneath `fit`, `compare` and `significance`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextvars import copy_context
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from tgpa_backends.analysis.statistics import Meter, Statistics, labelled
+from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.registry import BackendChoice, get_backend
+from tgpa_backends.models.base import Model, Request
+from tgpa_backends.results.base import Result, frame_from
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Floats, Seed
+from tgpa_backends.runtime.checks import generator, whole_number
+from tgpa_backends.runtime.errors import InputError
+from tgpa_backends.runtime.progress import silence, track
+from tgpa_backends.runtime.threads import single_threaded
+from tgpa_backends.runtime.workers import Workers, open_workers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Draw: TypeAlias = Callable[[np.random.Generator], Edges | None]  # None for a graph given up on
+Measure: TypeAlias = Callable[[Edges, np.random.Generator], Floats]
+
+
+@dataclass(frozen=True)
+class SimpleDraw:
+    """The simple graph that `generate` would give."""
+
+    model: Model
+    request: Request
+
+    def __call__(self, rng: np.random.Generator) -> Edges:
+        drawn = self.model.draw(self.request, None, rng)
+        return drawn.simplified() if self.model.multigraph else drawn
+
+
+def measure_draws(
+    draws: Sequence[Draw],
+    replicates: int,
+    measure: Measure,
+    width: int,
+    workers: Workers,
+    rng: np.random.Generator,
+) -> Floats:
+    """Values by draw, replicate and statistic, of which there are `width`.
+
+    Every graph has a seed of its own, so the result does not depend on where or when it is drawn.
+    """
+    found = np.full((len(draws), replicates, width), math.nan)
+    seeds = rng.integers(2**63, size=found.shape[:2])
+    shared, meter = list(map(workers.share, draws)), workers.share(measure)
+    tasks = ((at, (shared[at[0]], meter, int(seeds[at]))) for at in np.ndindex(seeds.shape))
+    with track("Drawing and measuring", seeds.size) as advance:
+
+        def save(at: tuple[int, ...], values: Floats | None) -> None:
+            found[at] = math.nan if values is None else values
+            advance(1)
+
+        workers.run(_measure_one, tasks, save)
+    return found
+
+
+def _measure_one(draw: Draw, measure: Measure, seed: int) -> Floats | None:
+    def work() -> Floats | None:
+        silence()
+        rng = np.random.default_rng(seed)
+        with single_threaded():
+            edges = draw(rng)
+            return None if edges is None else measure(edges, rng)
+
+    return copy_context().run(work)
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble(Result):
+    """Statistics of many graphs from one model. `values` has an array for each statistic."""
+
+    model: Model
+    replicates: int
+    values: dict[str, Floats] = field(repr=False)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each graph, and a column for each statistic."""
+        return frame_from(**self.values)
+
+    def table(self) -> Table:
+        rows = [(name, *summary_of(values)) for name, values in self.values.items()]
+        columns = "statistic", "mean", "standard deviation", "2.5%", "97.5%"
+        return Table(f"{self.replicates:,} graphs of {self.model}", columns, rows)
+
+
+def summary_of(values: Floats) -> tuple[float, float, float, float]:
+    """The mean, standard deviation and middle 95% of the values that are defined."""
+    defined = values[np.isfinite(values)]
+    if not len(defined):
+        return (math.nan,) * 4
+    low, high = np.quantile(defined, [0.025, 0.975]).tolist()
+    if not np.ptp(defined):
+        return low, 0.0, low, high
+    return float(defined.mean()), float(defined.std(ddof=1)), low, high
+
+
+def ensemble(
+    model: Model,
+    n: int | None,
+    statistics: Statistics,
+    *,
+    replicates: int = 100,
+    executor: Executor | None = None,
+    scheduler: Any = None,
+    backend: BackendChoice = None,
+    rng: Seed = None,
+) -> Ensemble:
+    """Draw graphs from a model, and measure each.
+
+    Parameters
+    ----------
+    model : Model
+        One of ours or of your own.
+    n : int or None
+        The nodes of each graph. None suits a model that knows its size.
+    statistics : str, function, list or dict
+        Names such as "global_clustering", or functions from a graph to a number. A dict gives each
+        its label.
+    replicates : int
+        How many graphs.
+    executor : concurrent.futures.Executor, optional
+        Where they are drawn. Unset: on threads. Other processes need functions that pickle.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster, in place of an executor.
+    backend : str or GraphBackend, optional
+        Whose graphs your functions receive. The kernels compute the named statistics.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one result wherever it runs.
+
+    Returns
+    -------
+    Ensemble
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = ensemble(tg.ErdosRenyi(edges=50), 30, ["edges", lambda g: g.vcount()], rng=1)
+    >>> found.to_frame().mean().tolist()
+    [50.0, 30.0]
+    """
+    if not isinstance(model, Model):
+        raise InputError(f"expected a model such as TGPA(p=0.8, r=0.1), not {model!r:.80}")
+    replicates = whole_number("replicates", replicates, 1)
+    meter = Meter(labelled(statistics), get_backend(backend).from_edges)
+    with open_workers(executor, scheduler) as workers:
+        draws, width = [SimpleDraw(model, Request(n))], len(meter.statistics)
+        found = measure_draws(draws, replicates, meter, width, workers, generator(rng))[0]
+    return Ensemble(model, replicates, dict(zip(meter.statistics, found.T, strict=True)))

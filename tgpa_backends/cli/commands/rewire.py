@@ -1,0 +1,31 @@
+"""``tgpa rewire``"""
+
+from tgpa_backends import io
+from tgpa_backends.cli.nulls import Communities, Connected, Keep, Sweeps
+from tgpa_backends.cli.options import Backend, Json, SeedOption, named_backend, settle_seed
+from tgpa_backends.cli.output import Output, OutputFormat, deliver
+from tgpa_backends.cli.source import Source, with_source
+from tgpa_backends.io.streams import STANDARD_STREAM
+
+
+@with_source
+def rewire(
+    source: Source,
+    keep: Keep = "degrees",
+    communities: Communities = None,
+    connected: Connected = False,
+    sweeps: Sweeps = None,
+    output: Output = STANDARD_STREAM,
+    to: OutputFormat = None,
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+) -> None:
+    """Write a randomised copy of a network, with its attributes."""
+    from tgpa_backends.core.passage import through
+    from tgpa_backends.models.nulls.copies import rewired
+
+    io.check_writable(output, to)
+    library, seed = named_backend(backend), settle_seed(seed)
+    copy = rewired(source.read(), keep, communities, connected, sweeps, seed)
+    deliver(through(copy, library) if library else copy, output, to, as_json, seed=seed)

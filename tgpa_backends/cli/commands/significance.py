@@ -1,0 +1,69 @@
+"""``tgpa significance``"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import tgpa_backends as tg
+from tgpa_backends.cli.nulls import Communities, Connected, Keep, Sweeps
+from tgpa_backends.cli.options import (
+    Backend,
+    Json,
+    Latex,
+    Markdown,
+    SeedOption,
+    choose_style,
+    emit,
+    settle_seed,
+)
+from tgpa_backends.cli.source import Source, with_source
+
+
+@with_source
+def significance(
+    source: Source,
+    statistics: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Unset: both clusterings, assortativity and degeneracy."),
+    ] = None,
+    keep: Keep = "degrees",
+    communities: Communities = None,
+    connected: Connected = False,
+    sweeps: Sweeps = None,
+    replicates: Annotated[int, Option(min=2, metavar="N", help="Null graphs to draw.")] = 200,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Draw them on this Dask cluster.")
+    ] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="PICTURE", help="Save histograms (.png, .svg, .pdf).")
+    ] = None,
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+    markdown: Markdown = False,
+    latex: Latex = False,
+) -> None:
+    """Say which of a network's values are surprising, beside rewired copies."""
+    from tgpa_backends.analysis.significance import USUAL
+
+    if plot:
+        from tgpa_backends.reporting import canvas, null_plots
+
+        canvas.check_picture(plot)
+    style, seed = choose_style(json=as_json, markdown=markdown, latex=latex), settle_seed(seed)
+    found = tg.significance(
+        source.read(),
+        USUAL if statistics is None else [name.strip() for name in statistics.split(",")],
+        keep=keep,
+        communities=communities,
+        connected=connected,
+        sweeps=sweeps,
+        replicates=replicates,
+        scheduler=scheduler,
+        backend=backend,
+        rng=seed,
+    )
+    emit(found, as_json, style, seed=seed)
+    if plot:
+        null_plots.save_significance(found, plot, source.path.name)

@@ -1,0 +1,41 @@
+"""``tgpa twin``"""
+
+from typing import Annotated
+
+from typer import Option
+
+from tgpa_backends import io
+from tgpa_backends.cli.options import Backend, Json, SeedOption, named_backend, note, settle_seed
+from tgpa_backends.cli.output import Output, OutputFormat, deliver
+from tgpa_backends.cli.source import Source, with_source
+from tgpa_backends.io.streams import STANDARD_STREAM
+
+
+@with_source
+def twin(
+    source: Source,
+    scale: Annotated[float, Option(metavar="X", help="How many times as many nodes.")] = 1,
+    communities: Annotated[
+        bool, Option("--communities/--no-communities", help="Keep the communities.")
+    ] = True,
+    output: Output = STANDARD_STREAM,
+    to: OutputFormat = None,
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+) -> None:
+    """Write a synthetic graph like a network, and say how close it came."""
+    from tgpa_backends.analysis.likeness import Likeness
+    from tgpa_backends.core.passage import through
+    from tgpa_backends.core.prepared import Prepared
+    from tgpa_backends.models.nulls.copies import draw_twin
+
+    io.check_writable(output, to)
+    library, seed = named_backend(backend), settle_seed(seed)
+    network = Prepared(source.read(), library)
+    drawn = draw_twin(network, scale, communities, seed)
+    likeness = Likeness.of(network, drawn)
+    drawn = through(drawn, library) if library else drawn
+    deliver(drawn, output, to, as_json, seed=seed, likeness=likeness)
+    if not as_json:
+        note(str(likeness))

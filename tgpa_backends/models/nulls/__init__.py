@@ -1,0 +1,1 @@
+"""Random graphs that keep chosen features of a given one: rewired copies, and twins."""

@@ -1,0 +1,143 @@
+"""Build the kernels' `Wiring` of a graph, and run their swaps on it."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from tgpa_backends import kernels
+from tgpa_backends.kernels.wiring import Groups, Search, Wiring
+from tgpa_backends.models.nulls.partition import numbered
+from tgpa_backends.runtime.arrays import Nodes
+
+_NONE = np.empty(0, np.int32)
+_TRIES_AT_ONCE = 2**20
+_BITS_A_HALF_EDGE = 256  # so that a table of all pairs takes no more than twice the graph's room
+_FIRST_REACH = 24
+_MOST_SWEEPS = 256
+_LEAST_TRIES = 1500  # so that a tiny graph's sweeps are not over before it has moved
+
+
+def wire(n: int, ends: Nodes, directed: bool = False, rows: bool = False) -> Wiring:
+    """With `rows`, each edge remembers its row of `ends`."""
+    ports = (ends + np.array([0, n * directed], np.int32)).ravel()
+    degrees = np.bincount(ports, minlength=n * (1 + directed))
+    starts = np.append(0, np.cumsum(degrees)).astype(np.int32)
+    owner = np.repeat(np.arange(len(degrees), dtype=np.int32), degrees)
+    mate, row = kernels.wiring.pair_up(ports, starts)
+    return Wiring(
+        n, starts, owner, mate, owner[mate], row if rows else _NONE, np.empty(0, np.int64)
+    )
+
+
+def copy_of(w: Wiring) -> Wiring:
+    return w._replace(mate=w.mate.copy(), other=w.other.copy(), row=w.row.copy())
+
+
+def ends_of(w: Wiring) -> Nodes:
+    """Each edge once, from its source or lesser end, and in its own row if it has one."""
+    first = np.flatnonzero(np.arange(len(w.mate)) < w.mate)
+    ends = np.empty((len(first), 2), np.int32)
+    rows = w.row[first] if len(w.row) else slice(None)
+    ends[rows, 0], ends[rows, 1] = w.owner[first], w.other[first] % max(w.n, 1)
+    return ends
+
+
+def groups_of(w: Wiring, label: Nodes, of_row: Nodes | None = None) -> Groups:
+    """Half-edges by their node's `label` and their row's. Those that arrive are kept apart."""
+    count = int(label.max(initial=0)) + 1
+    of_port = np.append(label, label + count) if len(w.starts) > w.n + 1 else label
+    of_half = of_port[w.owner] if of_row is None else numbered(of_port[w.owner], of_row[w.row])
+    starts = np.append(0, np.cumsum(np.bincount(of_half, minlength=1)))
+    members = np.argsort(of_half, kind="stable") if len(starts) > 2 else _NONE
+    return Groups(*(each.astype(np.int32) for each in (of_half, starts, members)))
+
+
+def search_of(w: Wiring, reach: int) -> Search:
+    """For pieces of up to `reach` nodes. With 0, swaps may split the graph."""
+    return Search(np.zeros(w.n + 1, np.int64), np.empty(reach, np.int32))
+
+
+def pieces_of(w: Wiring) -> tuple[int, Any]:
+    """The number of components, whatever the direction, and each node's."""
+    starts = w.starts[: w.n + 1]
+    links = np.ones(starts[-1]), w.other[: starts[-1]] % w.n, starts
+    count, labels = connected_components(sparse.csr_array(links, (w.n, w.n)), directed=False)
+    return int(count), labels
+
+
+def shuffle(
+    w: Wiring, groups: Groups, tries: int, connected: bool, rng: np.random.Generator
+) -> int:
+    """Try that many swaps, and return how many were made.
+
+    For `connected` graphs a short search guards each swap. If a piece too large for it comes loose,
+    the whole batch is undone and the search is made longer.
+    """
+    state, reach, made = kernels.random.stream(rng), _FIRST_REACH * connected, 0
+    batch = min(_TRIES_AT_ONCE, max(len(w.mate) // 2, 100)) if connected else _TRIES_AT_ONCE
+    pieces = pieces_of(w)[0] if connected else 0
+    if not connected and len(w.starts) ** 2 <= _BITS_A_HALF_EDGE * len(w.mate):
+        w = w._replace(bits=np.zeros(len(w.starts) ** 2 // 64 + 1, np.int64))
+        kernels.wiring.set_bits(w)
+    while tries > 0 and len(w.mate):
+        before = copy_of(w) if 0 < reach < w.n else None
+        done = kernels.wiring.swap_edges(w, groups, search_of(w, reach), min(batch, tries), state)
+        if before is not None and pieces_of(w)[0] > pieces:
+            w.mate[:], w.other[:], w.row[:] = before.mate, before.other, before.row
+            reach *= 3
+        else:
+            tries, made = tries - batch, made + done
+    return made
+
+
+def measure_mixing(
+    w: Wiring, groups: Groups, connected: bool, rng: np.random.Generator
+) -> tuple[int, int]:
+    """How many tries it takes to forget this graph, and how many swaps a trial run made.
+
+    The run grows until its last third loses no more of the graph's own edges than chance would.
+    """
+    trial, tries = copy_of(w), max(len(w.mate), _LEAST_TRIES)
+    made = shuffle(trial, groups, tries, connected, rng)
+    left = kernels.wiring.shared_edges(trial, w.other)
+    while tries < _MOST_SWEEPS * max(len(w.mate) // 2, _LEAST_TRIES):
+        made += shuffle(trial, groups, tries // 2, connected, rng)
+        tries, before, left = tries + tries // 2, left, kernels.wiring.shared_edges(trial, w.other)
+        settled = before - left <= 2 * math.sqrt(left) + len(w.mate) / 2000
+        if settled and made >= len(w.mate):  # a graph that seldom moves only seems settled
+            break
+    return tries, made
+
+
+def mend(w: Wiring, levels: list[Groups], rng: np.random.Generator) -> bool:
+    """Trade away loops and repeats, within the narrowest of the `levels` that allows it."""
+    state = kernels.random.stream(rng)
+    attempts = [(groups, 60) for groups in levels] + [(levels[-1], 2000)] * 3
+    for groups, patience in attempts:
+        if not len(faulty := kernels.wiring.faulty_halves(w)):
+            return True
+        kernels.wiring.mend(w, groups, faulty, patience, state)
+    return not len(kernels.wiring.faulty_halves(w))
+
+
+def join(w: Wiring, levels: list[Groups], component: Nodes, rng: np.random.Generator) -> None:
+    """Trade edges until the nodes of each `component` are one piece."""
+    state, wanted = kernels.random.stream(rng), int(component.max()) + 1
+    for attempt in range(200):
+        count, piece = pieces_of(w)
+        if count <= wanted:
+            return
+        sizes, home = np.bincount(piece), np.empty(count, np.int32)
+        home[piece] = component
+        by_size = np.lexsort((sizes, home))
+        is_loose = np.zeros(count, bool)
+        is_loose[by_size[:-1]] = np.diff(home[by_size]) == 0  # all but each component's largest
+        halves = rng.permutation(np.flatnonzero(is_loose[piece[w.owner]]).astype(np.int32))
+        loose = halves[np.unique(piece[w.owner[halves]], return_index=True)[1]]
+        groups = levels[min(attempt // 6, len(levels) - 1)]
+        kernels.wiring.join_pieces(w, groups, piece, loose, state)
