@@ -28,8 +28,9 @@ def _with_ties(values: Floats) -> Floats:
 
 def ask(seed: int) -> Answers:
     """What the other programs find. powerlaw sets global state, so this runs in its own process."""
-    import igraph
     import powerlaw
+
+    from tgpa_backends.igraph.references import plfit_distance
 
     values, free = _values(seed), {"alpha": [0, None]}
     fit = powerlaw.Fit(values, xmin=_XMIN, parameter_ranges=free, verbose=0)
@@ -43,11 +44,8 @@ def ask(seed: int) -> Answers:
         parameter_ranges=free,
         verbose=0,
     )
-    rounded = igraph.power_law_fit(
-        _with_ties(values).tolist(), _XMIN, "continuous", p_precision=0.5
-    )
     return {
-        "plfit": {_DISTANCE: 100 * rounded.D},
+        "plfit": {_DISTANCE: 100 * plfit_distance(_with_ties(values).tolist(), _XMIN)},
         "powerlaw": {
             _BOUNDED: bounded.power_law.alpha,
             _EXPONENTIAL: fit.distribution_compare("power_law", "exponential")[0],

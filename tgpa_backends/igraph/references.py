@@ -59,3 +59,8 @@ class IGraphReferences(References[ig.Graph]):
                 convention="leaves out nodes of degree under 2",
             ),
         ]
+
+
+def plfit_distance(values: list[float], xmin: float) -> float:
+    """The KS distance of a continuous power law, by plfit."""
+    return float(ig.power_law_fit(values, xmin, "continuous", p_precision=0.5).D)
