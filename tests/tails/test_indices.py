@@ -72,3 +72,10 @@ def test_too_little_data_gives_nan(values):
     found = tg.tail_indices(values, discrete=True)
     assert math.isnan(found.hill)
     assert "100 positive values" in str(found)
+
+
+def test_the_published_estimates_for_caida(data):
+    degrees, counts = np.loadtxt(data / "cases" / "real" / "CAIDA_KONECT.dat").T
+    found = tg.tail_indices(degrees, counts=counts, discrete=True, rng=1)
+    published = [2.099, 2.115, 2.110]  # Voitalov et al. (2019)
+    assert [found.hill, found.moments, found.kernel] == pytest.approx(published, abs=0.03)
