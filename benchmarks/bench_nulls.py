@@ -1,5 +1,7 @@
 """Null models and twins, beside the libraries' own rewiring."""
 
+from statistics import fmean
+
 import networkit as nk
 from harness import Row, seconds, table1_graph, warm
 
@@ -19,8 +21,13 @@ def significance_row(name, matrix):
     def curveball(rounds):
         return nk.randomization.GlobalCurveball(graph, rounds).run().getGraph()
 
-    ours_left = overlap(tg.rewire(matrix, rng=1), matrix)
-    rounds = next(r for r in range(1, 99) if overlap(curveball(r), matrix) < 1.01 * ours_left)
+    ours_left = fmean(overlap(tg.rewire(matrix, rng=seed), matrix) for seed in range(5))
+
+    def mixes_as_well(rounds):
+        left = fmean(overlap(curveball(rounds), matrix) for _ in range(5))
+        return left < 1.02 * ours_left  # a margin for chance, in the peer's favour
+
+    rounds = next(filter(mixes_as_well, range(2, 99)))
     tg.significance(graph, "global_clustering", replicates=2, rng=1)
     ours = seconds(lambda: tg.significance(graph, "global_clustering", replicates=NULLS, rng=1))
     each = seconds(lambda: nk.globals.ClusteringCoefficient.exactGlobal(curveball(rounds)))

@@ -35,6 +35,16 @@ def tgpa_degrees(n):
     return tg.degrees(tg.generate(tg.TGPA(p=0.8, r=0.1), n, backend="scipy", rng=1))
 
 
+def large_continuous_row():
+    """igraph takes minutes for one fit of 10^6, so it is timed on a tenth and scaled linearly."""
+    values = power_law_variates(2.5, 10**6, discrete=False, rng=1)
+    ours = seconds(lambda: tg.power_law_test(values, discrete=False, rng=1))
+    fit, nine = (peer_seconds(values[: 10**5], False, replicates) for replicates in (1, 9))
+    theirs = 10 * (fit + (nine - fit) * (REPLICATES - 1) / 8)
+    peer = f"{PEER}, scaled from 10^5 values and 9 replicates"
+    return Row("Test of 10^6 continuous values, 2,500 replicates", peer, ours, theirs, 100)
+
+
 def indices_row():
     """tailestim is installed by hand, since nothing else needs it."""
     import tailestim
@@ -57,8 +67,7 @@ def rows():
     yield beside_igraph("5,000 TGPA degrees", tgpa_degrees(5000), True, 30)
     yield beside_igraph("10^6 TGPA degrees", tgpa_degrees(10**6), True, 100, peer_replicates=50)
 
-    values = power_law_variates(2.5, 10**6, discrete=False, rng=1)
-    yield beside_igraph("10^6 continuous values", values, False, 100, peer_replicates=3)
+    yield large_continuous_row()
     if find_spec("tailestim"):
         yield indices_row()
 
