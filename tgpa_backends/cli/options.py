@@ -26,6 +26,7 @@ SeedOption = Annotated[
     int | None,
     Option("--seed", min=0, metavar="N", help="Random seed. Unset: one is drawn and printed."),
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Json = Annotated[bool, Option("--json", help="Print strict JSON in place of a table.")]
 Markdown = Annotated[bool, Option("--markdown", help="Print a Markdown table.")]
 Latex = Annotated[bool, Option("--latex", help="Print a LaTeX table.")]

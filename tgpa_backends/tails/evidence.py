@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -98,7 +99,7 @@ class Evidence:
             return alpha - 2 * margin, alpha + 2 * margin
         return min(low, alpha - margin), max(high, alpha + margin)
 
-    @property
+    @cached_property
     def heavy(self) -> bool:
         errors = 2 if self.spectral else 3  # eigenvalues repel each other, so xi varies less
         clear = self.law.xi > max(errors * self.law.error, LEAST_XI)

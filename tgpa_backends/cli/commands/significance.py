@@ -12,6 +12,7 @@ from tgpa_backends.cli.options import (
     Json,
     Latex,
     Markdown,
+    Scheduler,
     SeedOption,
     choose_style,
     emit,
@@ -32,9 +33,7 @@ def significance(
     connected: Connected = False,
     sweeps: Sweeps = None,
     replicates: Annotated[int, Option(min=2, metavar="N", help="Null graphs to draw.")] = 200,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Draw them on this Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     plot: Annotated[
         Path | None, Option(metavar="PICTURE", help="Save histograms (.png, .svg, .pdf).")
     ] = None,

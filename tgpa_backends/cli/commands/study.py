@@ -8,7 +8,15 @@ from typing import Annotated
 from typer import Option
 
 import tgpa_backends as tg
-from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, named_backend, note
+from tgpa_backends.cli.options import (
+    Backend,
+    Json,
+    Scheduler,
+    SeedOption,
+    emit,
+    named_backend,
+    note,
+)
 from tgpa_backends.cli.source import Source, with_source
 from tgpa_backends.runtime.atomic import replacing
 from tgpa_backends.runtime.errors import InputError
@@ -36,9 +44,7 @@ def study(
         Path | None,
         Option("-o", "--output", metavar="FOLDER", help="Save here as it goes, and resume."),
     ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
-    ] = None,
+    scheduler: Scheduler = None,
     backend: Backend = None,
     seed: SeedOption = None,
     as_json: Json = False,

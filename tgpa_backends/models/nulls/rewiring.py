@@ -84,12 +84,16 @@ class Rewiring:
         if keep == "joint_degrees":
             labels += list(np.diff(start.starts).reshape(-1, max(graph.n, 1)))
         elif keep == "communities":
-            found = None if communities is None else _labels(graph, communities)
-            labels.append(find_communities(simple) if found is None else found)
-        groups = half_edges.groups_of(start, numbered(*labels), repeats)
-        # Tight clusters join nodes of like degrees, and could not be built again from any others.
-        kin = [degree_bins(simple.degrees)] * (keep == "clustering")
-        mixing = half_edges.groups_of(start, numbered(*labels, *kin), repeats) if kin else groups
+            found = find_communities(simple) if communities is None else _labels(graph, communities)
+            labels.append(found)
+        groups = mixing = half_edges.groups_of(start, numbered(*labels), repeats)
+        clustering = None
+        if keep == "clustering":
+            # Tight clusters join nodes of like degrees, and could not be built from any others.
+            alike = numbered(*labels, degree_bins(simple.degrees))
+            mixing = half_edges.groups_of(start, alike, repeats)
+            classes = numbered(simple.degrees)
+            clustering = classes, ClassMeans.of(simple, classes)
         with track("Measuring how fast it mixes"):
             if sweeps is None:
                 tries, made = half_edges.measure_mixing(start, mixing, connected, rng)
@@ -97,7 +101,6 @@ class Rewiring:
                 tries = whole_number("sweeps", sweeps, 1) * len(moving)
                 trial = half_edges.copy_of(start)
                 made = half_edges.shuffle(trial, mixing, max(len(moving), 10_000), connected, rng)
-        classes = numbered(simple.degrees)
         return cls(
             graph=graph,
             keep=keep,
@@ -110,7 +113,7 @@ class Rewiring:
             pair_of=pair_of,
             inverted=inverted,
             component=component,
-            clustering=(classes, ClassMeans.of(simple, classes)) if keep == "clustering" else None,
+            clustering=clustering,
         )
 
     @property
@@ -126,10 +129,8 @@ class Rewiring:
         """With every attribute. A loop stays, and the repeats of an edge move with it."""
         ends, graph = half_edges.ends_of(self._run(rng)), self.graph
         if self.inverted is not None:
-            keys, now = (
-                self.inverted.copy(),
-                _absent(graph, Edges(graph.n, ends).keys(graph.directed)),
-            )
+            keys = self.inverted.copy()
+            now = _absent(graph, Edges(graph.n, ends).keys(graph.directed))
             keys[~np.isin(keys, now)] = np.setdiff1d(now, keys)  # in order, so by source
             ends = ends_of(keys)
         if len(self.start.row) or self.inverted is not None:
