@@ -5,21 +5,13 @@ collection.
 """
 
 import argparse
-from pathlib import Path
 
 import networkit as nk
 import numpy as np
+from networks import label, load
 
 import tgpa_backends as tg
 from tgpa_backends.results.tables import Table
-
-
-def load(name):
-    if Path(name).exists():
-        return tg.prepare(tg.read(name)).adjacency.matrix()
-    from graph_tool import collection
-
-    return tg.prepare(collection.data[name]).adjacency.matrix()
 
 
 def measures(matrix):
@@ -65,7 +57,7 @@ if __name__ == "__main__":
         ours, overlap = judge(matrix, truth, [tg.twin(matrix, rng=seed) for seed in options.seeds])
         theirs, their_overlap = judge(matrix, truth, [recon(matrix, s) for s in options.seeds])
         found = [ours[2:].mean(), overlap, theirs[2:].mean(), their_overlap, *ours[:3]]
-        rows.append([Path(name).name.split(".")[0], *found])
+        rows.append([label(name), *found])
     rows.append(["Mean", *np.mean([row[1:] for row in rows], axis=0)])
     columns = ["Network", "Twin's error", "Overlap", "ReCoN's error", "Overlap"]
     columns += ["Global clustering", "Local clustering", "Largest component"]

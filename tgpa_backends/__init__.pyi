@@ -2,6 +2,9 @@ from .analysis.comparison import Comparison as Comparison
 from .analysis.comparison import compare as compare
 from .analysis.ensembles import Ensemble as Ensemble
 from .analysis.ensembles import ensemble as ensemble
+from .analysis.estimation.estimating import estimate as estimate
+from .analysis.estimation.inference import Interval as Interval
+from .analysis.estimation.outcome import Estimate as Estimate
 from .analysis.fitting import ModelFit as ModelFit
 from .analysis.fitting import fit as fit
 from .analysis.scale_free import ScaleFree as ScaleFree

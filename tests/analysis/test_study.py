@@ -207,7 +207,7 @@ def test_folders_that_are_not_ours_are_refused(tmp_path):
     [
         ("figure9", {}, "preset must be one of"),
         ("quick", {"fractions": [1.5]}, "at most 1"),
-        ("quick", {"samplers": ["snowball"]}, "must be one of"),
+        ("quick", {"samplers": ["avalanche"]}, "must be one of"),
         ("quick", {"repeats": 10**8}, "past the limit"),
         ("quick", {"graphs": 10**10}, "past the limit"),
         ([tg.TGPA(1)] * 3, {"graphs": 2}, "a graph for each"),
@@ -217,3 +217,15 @@ def test_folders_that_are_not_ours_are_refused(tmp_path):
 def test_bad_input(source, options, message):
     with pytest.raises(tg.InputError, match=message):
         tg.sampling_study(source, **options)
+
+
+def test_a_users_network_ranks_the_samplers_by_what_they_keep(tmp_path):
+    graph = tg.generate(tg.WattsStrogatz(6, 0.05), 300, rng=0)
+    options = {"fractions": [0.3, 1], "repeats": 2, "replicates": 10, "controls": False, "rng": 0}
+    study = tg.sampling_study(graph, folder=tmp_path, **options)
+    ranking, gaps = study.sampler_ranking(), study.fidelity.set_index(["sampler", "fraction"])
+    assert len(ranking) == 13
+    assert not gaps.sort_index().loc["snowball", 1].drop(columns="repeat").any(axis=None)
+    assert ranking.loc["breadth_first", "degrees"] < 0.3 < ranking.loc["random_node", "degrees"]
+    assert f"for clustering: {ranking['clustering'].idxmin()}" in " ".join(str(study).split())
+    assert tg.load_study(tmp_path).fidelity.equals(study.fidelity)

@@ -73,7 +73,10 @@ def test_a_command_calls_the_named_library_and_gives_the_same_output(
     assert not calls
     named = tgpa(*words, "--backend", backend.name).out
     assert calls
-    assert named.startswith(plain)
+    assert (
+        named.replace(f"Samples were cut, and their degrees counted, by {backend.name}.\n", "")
+        == plain
+    )
 
 
 @pytest.mark.parametrize("spelling", ["graph-tool", "graph_tool", "GraphTool"])

@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,13 @@ from graphs import awkward
 from hypothesis import given
 
 import tgpa_backends as tg
-from tgpa_backends.conformance import engines
+from tgpa_backends.conformance import engines, traversals
 from tgpa_backends.conformance.ensembles import threshold
 from tgpa_backends.conformance.exact import failures
 from tgpa_backends.conformance.installation import exact_checks
 from tgpa_backends.igraph.backend import IGraphBackend
-from tgpa_backends.models.stepwise import Process
+from tgpa_backends.models.stepwise.process import Process
+from tgpa_backends.models.stepwise.script import Kind, write_script
 from tgpa_backends.sampling.stepwise import Crawler
 
 STRICTEST = threshold(1000)  # more tests than a whole run has, so this is harder to pass under
@@ -37,7 +39,7 @@ def test_the_installation_passes_and_leaves_global_randomness_alone():
     assert random.getstate() == before
     assert set(result.versions) == set(tg.available_backends())
     assert 100 < len(result.statistical) < 2000
-    assert {"kernel / igraph", "kernel / igraph's own"} <= {t.sides for t in result.statistical}
+    assert {"kernel / stepwise", "kernel / igraph's own"} <= {t.sides for t in result.statistical}
 
 
 def test_the_rustworkx_example_passes_through_its_entry_point(tmp_path):
@@ -84,44 +86,58 @@ def test_a_backend_written_for_the_first_release_still_passes():
 
 
 class UniformChoice(Process):
-    def by_degree(self):
-        return int(self.rng.integers(self.nodes))
+    def by_degree(self, uniform):
+        return int(uniform * (self.graph.by_degree(1 - 1e-12) + 1))
 
 
 class NeighbourByDegree(Process):
-    def neighbor_of(self, u):
-        return self.by_degree()
+    def neighbor_of(self, u, uniform):
+        return self.by_degree(uniform)
 
 
 class NewcomerAsNeighbour(Process):
-    def node_event(self, v, u):
-        self.add(int(v == self.nodes), [(v, u)])
-        self.add(0, [(v, self.neighbor_of(u))])
+    def edges_of(self, event):
+        kind, node, draws = event
+        if kind is not Kind.NODE:
+            return super().edges_of(event)
+        self.graph.add(node, u := self.by_degree(draws[0]))
+        return [(node, self.neighbor_of(u, draws[1]))]
 
 
-class RateOff(Process):
-    def __init__(self, model, *rest):
-        super().__init__(dataclasses.replace(model, p=model.p + 0.05), *rest)
+def rate_off(model, *rest):
+    return write_script(dataclasses.replace(model, p=model.p + 0.05), *rest)
 
 
 @pytest.mark.parametrize(
-    ("broken", "telltale"),
+    ("place", "broken", "telltale"),
     [
-        (UniformChoice, "largest degree"),
-        (NeighbourByDegree, "triangles"),
-        (NewcomerAsNeighbour, "loops"),
-        (RateOff, "edges"),
+        ("stepwise.process.Process", UniformChoice, "largest degree"),
+        ("stepwise.process.Process", NeighbourByDegree, "triangles"),
+        ("stepwise.process.Process", NewcomerAsNeighbour, "loops"),
+        ("generation.write_script", rate_off, "edges"),
     ],
 )
-def test_a_broken_process_is_caught(monkeypatch, broken, telltale):
-    monkeypatch.setattr("tgpa_backends.models.generation.Process", broken)
+def test_a_broken_process_is_caught(monkeypatch, place, broken, telltale):
+    monkeypatch.setattr(f"tgpa_backends.models.{place}", broken)
     tests = engines.growth(engines.GROWTH_MODELS[0], [IGraphBackend()], np.random.default_rng(0))
     assert telltale in {test.statistic for test in tests if test.pvalue < STRICTEST}
 
 
-def test_a_broken_crawl_is_caught(monkeypatch):
-    monkeypatch.setattr(Crawler, "depth_first", Crawler.forest_fire)
-    tests = engines.sampling("depth_first", [IGraphBackend()], np.random.default_rng(0))
+@pytest.mark.parametrize(
+    ("method", "impostor"),
+    [
+        ("depth_first", "forest_fire"),
+        ("snowball", "breadth_first"),
+        ("non_backtracking", "random_walk"),
+        ("restart_walk", "random_walk"),
+        ("metropolis", "random_walk"),
+        ("frontier", "random_walk"),
+        ("degree_node", "random_node"),
+    ],
+)
+def test_a_broken_crawl_is_caught(monkeypatch, method, impostor):
+    monkeypatch.setattr(Crawler, method, getattr(Crawler, impostor))
+    tests = engines.sampling(method, [IGraphBackend()], np.random.default_rng(0))
     assert min(test.pvalue for test in tests) < STRICTEST
 
 
@@ -171,10 +187,40 @@ class FillsMissingValues(Broken):
         return graph
 
 
+class ListsAreStale(Broken):
+    def neighbor_lookup(self, graph):
+        return super().neighbor_lookup(graph.copy())
+
+
+class CutsLongLists(Broken):
+    def neighbor_lookup(self, graph):
+        return lambda node: graph.neighbors(node)[:25]
+
+
+class InsertsNoLoops(Broken):
+    def inserting(self, graph):
+        return nullcontext(lambda u, v: u != v and graph.add_edge(u, v))
+
+
+class WalksAgainstArrows(Broken):
+    def successor_lookup(self, graph):
+        return graph.predecessors
+
+
+class SearchesWideForDeep(Broken):
+    def reference_search(self, graph, method):
+        return super().reference_search(graph, "breadth_first")
+
+
 @pytest.mark.parametrize(
     ("broken", "telltale"),
     [
         (Broken, None),
+        (ListsAreStale, "stepwise growth"),
+        (CutsLongLists, "stepwise growth"),
+        (InsertsNoLoops, "stepwise growth"),
+        (WalksAgainstArrows, "neighbours"),
+        (SearchesWideForDeep, "depth_first, the libraries' own"),
         (DropsParallelEdges, "round trip"),
         (DropsThemInGrowth, "growth in place"),
         (MiscountsOnALoop, "triangles"),
@@ -186,6 +232,31 @@ class FillsMissingValues(Broken):
 def test_a_broken_adapter_is_caught(broken, telltale):
     checks = exact_checks(broken(), np.random.default_rng(0))
     assert next((check.name for check in checks if check.failure), None) == telltale
+
+
+class NeverStepsBack(Broken):
+    def reference_walk(self, graph, start, steps, seed):
+        rng, walk = random.Random(seed), [None, start]
+        for _ in range(steps):
+            walk.append(rng.choice([v for v in graph.neighbors(walk[-1]) if v != walk[-2]]))
+        return walk[1:]
+
+
+class DrawsANodeThenAnEdge(Broken):
+    def reference_walk(self, *arguments):
+        return None
+
+    def reference_edges(self, graph, count, seed):
+        rng = random.Random(seed)
+        tails = rng.choices(range(graph.vcount()), k=count)
+        return [(u, rng.choice(graph.neighbors(u))) for u in tails]
+
+
+@pytest.mark.parametrize("broken", [NeverStepsBack, DrawsANodeThenAnEdge])
+def test_a_librarys_broken_draws_are_caught(broken):
+    rng = np.random.default_rng(0)
+    tests = traversals.contrasts({"broken": traversals.library_samples(broken(), rng)}, rng)
+    assert min(test.pvalue for test in tests) < STRICTEST
 
 
 def test_the_command_exits_with_one_on_disagreement(tgpa, tmp_path, monkeypatch):

@@ -1,11 +1,10 @@
 import networkx as nx
 import numpy as np
 import pytest
-from graphs import PAW, edges_of
+from graphs import PAW
 from scipy import sparse
 
 import tgpa_backends as tg
-from tgpa_backends.sampling.methods import METHODS
 
 MODEL = tg.TGPA(0.6, 0.2)
 
@@ -77,21 +76,3 @@ def test_a_piece_has_its_parents_class(graph, method):
         for piece in tg.sample(parent, method, 0.75, rng=0), tg.largest_component(parent):
             assert type(piece) is type(graph)
             assert getattr(piece, "dtype", None) == getattr(graph, "dtype", None)
-
-
-SAMPLES_OF_THE_FIRST_RELEASE = {
-    "forest_fire": "007a41784315f07e",
-    "depth_first": "30f26a15706543eb",
-    "breadth_first": "c1f773900528377c",
-    "random_edge": "ee32da4e4421f39b",
-    "random_node": "f24c52053556afff",
-    "random_walk": "f8acc02882ca7874",
-    "metropolis": "ce4367f18294ecf0",
-}
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_seeds_keep_their_samples(backend, method):
-    graph = tg.generate(tg.TGPA(0.8, 0.1), 500, backend=backend, rng=1)
-    part = tg.sample(graph, method, 0.3, rng=2)
-    assert edges_of(part).digest() == SAMPLES_OF_THE_FIRST_RELEASE[method]

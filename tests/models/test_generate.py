@@ -121,7 +121,7 @@ def test_global_random_state_is_left_alone():
         (lambda: tg.generate(tg.TGPA(1), 100, steps=5), "only 8 of 100"),
         (lambda: tg.generate(tg.TGPA(1), 10, simple=False, backend="scipy"), "multigraph"),
         (lambda: tg.generate(tg.TGPA(1), 10, engine="stepwise", backend="scipy"), "in place"),
-        (lambda: tg.generate(tg.TGPA(1), 10**6, engine="stepwise"), "stepwise engine's limit"),
+        (lambda: tg.generate(tg.TGPA(1), 3 * 10**7, engine="stepwise"), "stepwise engine's limit"),
         (lambda: tg.generate(tg.Copying(1), 10, engine="stepwise"), "TGPA and GPA"),
         (lambda: tg.generate(tg.TGPA, 10), "expected a model"),
         (lambda: tg.generate(tg.TGPA(1)), "how far"),

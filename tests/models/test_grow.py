@@ -45,6 +45,45 @@ def test_a_multigraph_gains_two_edges_a_step(grower, engine):
     assert len(edges_of(graph)) == len(MESSY) + 80
 
 
+@pytest.mark.parametrize(
+    ("model", "generated", "grown"),
+    [
+        (tg.TGPA(0.5, 0.3), "4b3c22c516f4ac50", "9a00f6131145070e"),
+        (tg.TGPA(0.2, 0.7, close_wedges=True), "e5a388ab6c2c6d0e", "ee36f4d62c2e83f1"),
+        (tg.ContractedTGPA(0.8, 3), "ea91941b9138f176", "af468d1dca0cba24"),
+        (tg.TGPA.from_exponent(2), "cdb6fe76ab122732", "ae3fe89a4e9343a3"),
+    ],
+)
+def test_stepwise_seeds_of_the_first_release_keep_their_graphs(grower, model, generated, grown):
+    options = {"engine": "stepwise", "backend": grower, "rng": 1}
+    assert tg.edge_hash(tg.generate(model, 600, **options)) == generated
+    graph = grower.from_edges(tg.Edges(5, [(0, 1), (0, 1), (2, 2), (2, 3)]))
+    assert tg.edge_hash(tg.grow(graph, model, 200, simple=False, **options)) == grown
+
+
+def test_stepwise_growth_builds_no_other_graph_and_keeps_attributes(grower, monkeypatch):
+    graph = grower.from_edges(tg.Edges(4, PAW, weights=[2.5] * 4, names="abcd"))
+    for builder in "from_edges", "from_multigraph":
+        monkeypatch.setattr(type(grower), builder, None)
+    new = edges_of(tg.grow(graph, tg.TGPA(0.5, 0.4), 50, engine="stepwise", rng=0))
+    assert new.names.tolist() == [*"abcd", *map(str, range(4, 54))]
+    assert sorted(new.weights) == [1] * (len(new) - 4) + [2.5] * 4
+    assert len(new) == new.adjacency().edge_count
+
+
+def test_stepwise_growth_reads_a_bounded_number_of_neighbours_a_step(grower, monkeypatch):
+    read, real = [], type(grower).neighbor_lookup
+
+    def counting(self, graph):
+        lookup = real(self, graph)
+        return lambda node: read.append(len(lookup(node))) or lookup(node)
+
+    monkeypatch.setattr(type(grower), "neighbor_lookup", counting)
+    graph = tg.generate(tg.TGPA(0.2, 0.8), steps=5000, engine="stepwise", backend=grower, rng=0)
+    assert tg.degrees(graph).max() > 300
+    assert 5000 < sum(read) < 20 * 5000
+
+
 def test_a_schedule_takes_up_at_half_the_edge_count():
     steps = []
     model = tg.TGPA(lambda t: steps.extend(t) or np.ones_like(t))
@@ -66,6 +105,12 @@ def test_a_schedule_takes_up_at_half_the_edge_count():
             tg.TGPA(lambda t: t / 9),
             {"steps": 20, "engine": "stepwise"},
             "step 10",
+        ),
+        (
+            tg.Edges(4, PAW),
+            tg.TGPA(0.1, 0.9),
+            {"add": 30, "steps": 40, "engine": "stepwise"},
+            "grew only",
         ),
     ],
 )

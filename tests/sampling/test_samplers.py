@@ -12,17 +12,27 @@ from scipy import stats
 
 import tgpa_backends as tg
 from tgpa_backends.core.prepared import Prepared
-from tgpa_backends.sampling.methods import METHODS
+from tgpa_backends.sampling.rules import CRAWLS, METHODS, WALKS
 
 LEVEL = 1e-4
+ENGINES = ["bulk", "stepwise"]
+BY_EDGES = "random_edge", "induced_edge"
 
 
 @pytest.mark.parametrize("method", METHODS)
-@given(edges=awkward(), share=st.floats(0, 1), burn=st.sampled_from([0, 0.7, 1]))
-def test_the_size_is_exact_on_any_graph(method, edges, share, burn):
+@given(
+    edges=awkward(),
+    share=st.floats(0, 1),
+    chance=st.sampled_from([0, 0.7, 1]),
+    engine=st.sampled_from(ENGINES),
+    along_arrows=st.booleans(),
+)
+def test_the_size_is_exact_on_any_graph(method, edges, share, chance, engine, along_arrows):
+    options = {"burn": chance, "restart": chance, "directed": along_arrows and method in CRAWLS}
     for size in {max(1, round(share * edges.n)), edges.n} if edges.n else ():
-        chosen = tg.select_sample(edges, method, size / edges.n, burn=burn, rng=0)
-        assert len(chosen.ids) - size in ({0, 1} if method == "random_edge" else {0})
+        chosen = tg.select_sample(edges, method, size / edges.n, engine=engine, rng=0, **options)
+        assert len(set(chosen.ids)) - size in ({0, 1} if method in BY_EDGES else {0})
+        assert sorted(chosen.order) == chosen.ids.tolist()
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -56,15 +66,22 @@ CRAWL = [36, 36, 0, 8, 8, 8]
         ("random_node", {}, [16] * 6),
         ("breadth_first", {}, CRAWL),
         ("depth_first", {}, CRAWL),
-        ("depth_first", {"engine": "stepwise"}, CRAWL),
+        ("snowball", {"referrals": 1}, CRAWL),
+        ("non_backtracking", {}, CRAWL),
+        ("restart_walk", {}, CRAWL),
+        ("frontier", {"walkers": 1}, CRAWL),
+        ("frontier", {}, [16] * 6),
+        ("induced_edge", {}, [48, 48, 0, 0, 0, 0]),
+        ("degree_node", {}, [40, 40, 16, 0, 0, 0]),
         ("random_walk", {}, CRAWL),
         ("metropolis", {}, CRAWL),
         ("random_edge", {}, [48, 48, 0, 0, 0, 0]),
         ("forest_fire", {"burn": 0.5}, [27, 27, 8, 12, 10, 12]),
     ],
 )
-def test_chances_worked_out_by_hand(method, options, chances):
-    counts = outcomes(tg.Edges(4, [(0, 1), (1, 2)]), method, 2, **options)
+@pytest.mark.parametrize("engine", ENGINES)
+def test_chances_worked_out_by_hand(method, options, chances, engine):
+    counts = outcomes(tg.Edges(4, [(0, 1), (1, 2)]), method, 2, engine=engine, **options)
     expected = {pair: chance for pair, chance in zip(PAIRS, chances, strict=True) if chance}
     assert counts.keys() == expected.keys()
     observed = [counts[pair] for pair in expected]
@@ -86,6 +103,113 @@ def test_depth_first_goes_deep_and_breadth_first_goes_wide():
     assert tg.distances(deep).diameter > 25  # a ball of 270 nodes has diameter 23 or so
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_each_walk_has_its_own_step(engine):
+    """From the hub 0, with the leaves 1 and 2 and the path 0-3-4, by way of node 3."""
+    spider, rng = Prepared(tg.Edges(5, [(0, 1), (0, 2), (0, 3), (3, 4)])), np.random.default_rng(0)
+
+    def third_is(node, method, **options):
+        options |= {"size": 3, "engine": engine, "rng": rng}
+        orders = [tg.select_sample(spider, method, **options).order for _ in range(1500)]
+        if method != "frontier":
+            orders = [order for order in orders if order[1] == 3]
+        return sum(order[2] == node for order in orders), len(orders)
+
+    # The chance x of going on to 4 solves x = c/2 + (1 - c/2) * y, where y = c * x/3 + (1 - c) * y.
+    for method, chance in ("random_walk", 3 / 5), ("restart_walk", 1 / 3), ("non_backtracking", 1):
+        counts = third_is(4, method, start=0, restart=0.5)
+        assert stats.binomtest(*counts, chance).pvalue > LEVEL
+    # Walkers on 0 and 4 move 3 times to 1, and both can reach node 3.
+    assert stats.binomtest(*third_is(3, "frontier", start=[0, 4]), 1 / 2).pvalue > LEVEL
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_snowball_takes_so_many_from_each_node(engine):
+    tree = from_networkx(nx.balanced_tree(5, 3))
+    chosen = tg.select_sample(tree, "snowball", size=15, start=0, referrals=2, engine=engine, rng=0)
+    assert nx.is_isomorphic(to_networkx(chosen.cut()), nx.balanced_tree(2, 3))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("method", CRAWLS)
+def test_a_crawl_starts_where_it_is_told_and_follows_arrows(backend, method, engine):
+    ring = backend.from_edges(tg.Edges(30, [(v, (v + 1) % 30) for v in range(30)], directed=True))
+    options = {"burn": 1, "walkers": 1, "engine": engine, "rng": 0}
+    chosen = tg.select_sample(ring, method, size=4, start=28, directed=True, **options)
+    assert chosen.order.tolist() == [28, 29, 0, 1]
+    assert tg.select_sample(ring, method, 6, start=[20, 5], **options).order[:2].tolist() == [20, 5]
+
+
+@pytest.mark.parametrize("method", ["forest_fire", "breadth_first", "snowball"])
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_small_fire_reads_single_lists_and_takes_the_same_nodes(backend, method, directed):
+    ends = edges_of(tg.generate(tg.TGPA(0.4, 0.3), 3000, simple=False, rng=0)).ends
+    graph, exports = backend.from_edges(tg.Edges(3000, ends, directed)), []
+    for size in 10, 60, 400:
+        fresh, options = Prepared(graph), {"directed": directed, "rng": size}
+        part = tg.sample(fresh, method, size, **options)
+        exports.append(fresh.is_exported)
+        assert tg.edge_hash(part) == tg.edge_hash(
+            tg.sample(tg.prepare(graph), method, size, **options)
+        )
+    assert not exports[0]
+
+
+def test_a_start_is_a_name_or_an_id():
+    def first(graph, start):
+        return tg.select_sample(graph, "snowball", size=1, start=start).positions[0]
+
+    assert first(tg.convert(tg.Edges(4, PAW, names="abcd")), "c") == 2
+    assert first(tg.convert(tg.Edges(4, PAW, names="abcd")), 3) == 3
+    numbered = tg.convert(tg.Edges(4, PAW, names=[3, 2, 1, 70]))
+    assert [first(numbered, start) for start in (3, 70, "70", 0)] == [0, 3, 3, 0]
+    assert first(nx.grid_2d_graph(3, 3), (1, 2)) == first(nx.grid_2d_graph(3, 3), [(1, 2)]) == 5
+    with pytest.raises(tg.InputError, match="2 nodes are called 'a'"):
+        first(tg.convert(tg.Edges(4, PAW, names="abca")), "a")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_walk_counts_its_visits(engine):
+    graph = from_networkx(nx.lollipop_graph(4, 3))
+    degrees, rng = tg.degrees(graph), np.random.default_rng(0)
+    for method in WALKS:
+        options = {"walkers": 1, "engine": engine, "rng": rng}
+        walks = [tg.select_sample(graph, method, 1, **options) for _ in range(300)]
+        assert all(walk.visits[walk.order[-1]] == 1 for walk in walks)
+        visits = np.sum([walk.visits for walk in walks], axis=0)
+        assert visits.sum() > 300 * graph.n
+        if method == "random_walk":
+            assert np.corrcoef(visits, degrees)[0, 1] > 0.9
+    frame = walks[0].to_frame().sort_values("turn")
+    assert frame["id"].tolist() == walks[0].order.tolist() == walks[0].to_dict()["order"]
+
+
+FIRST_RELEASE = {
+    ("forest_fire", "bulk"): "3c5185f6651d0a37",
+    ("depth_first", "bulk"): "1356581b844c41ab",
+    ("breadth_first", "bulk"): "ac18beb64fedec7b",
+    ("random_edge", "bulk"): "a484261c8bf9964c",
+    ("random_node", "bulk"): "ea821b99b0034b3d",
+    ("random_walk", "bulk"): "6140e59db65f5160",
+    ("metropolis", "bulk"): "58128cc26bde663d",
+    ("forest_fire", "stepwise"): "e0d2aa27880fa424",
+    ("depth_first", "stepwise"): "ee7cc02400323920",
+    ("random_edge", "stepwise"): "bcb7c8098848056d",
+}
+
+
+def test_seeds_of_the_first_release_keep_their_samples(backend):
+    graph = tg.generate(tg.TGPA(0.5, 0.2), 400, backend=backend, rng=0)
+    for (method, engine), digest in FIRST_RELEASE.items():
+        assert tg.edge_hash(tg.sample(graph, method, 0.4, engine=engine, rng=1)) == digest
+
+
+def test_the_command_starts_from_a_name_and_takes_a_count(tgpa, tmp_path):
+    (path := tmp_path / "chain.csv").write_text("from,to\na,b\nb,c\nc,d\nd,e\n")
+    crawl = "--method", "depth-first", "--size", 3, "--start", "b", "--along-arrows", "--directed"
+    assert tgpa("sample", path, *crawl, "--json").json["names"] == ["b", "c", "d"]
+
+
 def test_random_edges_take_isolated_nodes_last():
     assert tg.select_sample(tg.Edges(10, PAW), "random_edge", 0.4, rng=0).ids.tolist() == [
         0,
@@ -98,12 +222,21 @@ def test_random_edges_take_isolated_nodes_last():
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [
-        (("snowball", 0.5), {}, "must be one of forest_fire"),
-        (("random_node", 30), {}, "at most 1"),
+        (("avalanche", 0.5), {}, "must be one of forest_fire"),
+        (("random_node", 30), {}, "cannot have 30 nodes"),
+        (("random_node", 1.5), {}, "at most 1"),
+        (("random_node",), {}, "either fraction= or size="),
+        (("random_node", 0.5), {"size": 2}, "either fraction= or size="),
         (("random_node", float("nan")), {}, "at most 1"),
         (("random_node", 0.01), {}, "no node at all"),
         (("forest_fire", 0.5), {"burn": 2}, "burn must be"),
-        (("metropolis", 0.5), {"engine": "stepwise"}, "follows forest_fire"),
+        (("snowball", 0.5), {"referrals": 0}, "referrals must be"),
+        (("random_node", 0.5), {"start": 0}, "is no crawl"),
+        (("snowball", 0.5), {"start": 4}, "no node 4"),
+        (("snowball", 0.5), {"start": -1}, "no node -1"),
+        (("snowball", 0.5), {"start": [[0]]}, "no node"),
+        (("snowball", 0.5), {"start": []}, "lists no node"),
+        (("snowball", 0.5), {"start": [0, 1, 2]}, "cannot start from 3"),
     ],
 )
 def test_bad_input(arguments, options, message):

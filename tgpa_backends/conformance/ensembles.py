@@ -30,6 +30,7 @@ class Contrast:
     statistic: str
     effect: float
     pvalue: float
+    shared: str  # the code that both sides run
 
 
 def statistics(edges: Edges) -> dict[str, float]:
@@ -54,7 +55,9 @@ def ensemble(graphs: Iterable[Edges]) -> Ensemble:
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
-def contrast(process: str, ensembles: Mapping[str, Ensemble]) -> Iterator[Contrast]:
+def contrast(
+    process: str, ensembles: Mapping[str, Ensemble], shared: str = "nothing"
+) -> Iterator[Contrast]:
     """Every pair of ensembles, on every statistic that is not one constant in both.
 
     Ranks bear the heavy tails here, and with ensembles of one size the test's normal
@@ -67,7 +70,7 @@ def contrast(process: str, ensembles: Mapping[str, Ensemble]) -> Iterator[Contra
                 gap, spread = a.mean() - b.mean(), math.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
                 effect = float(gap / spread) if spread else math.copysign(math.inf, gap)
                 pvalue = float(stats.mannwhitneyu(a, b, method="asymptotic").pvalue)
-                yield Contrast(process, f"{left} / {right}", statistic, effect, pvalue)
+                yield Contrast(process, f"{left} / {right}", statistic, effect, pvalue, shared)
 
 
 def threshold(tests: int) -> float:

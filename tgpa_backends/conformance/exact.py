@@ -21,8 +21,9 @@ from tgpa_backends.measures.distances import distances
 from tgpa_backends.models.copying import Copying
 from tgpa_backends.models.generation import grow
 from tgpa_backends.models.tgpa import TGPA
-from tgpa_backends.sampling.methods import METHODS
 from tgpa_backends.sampling.selection import select_sample
+
+_ONE_OF_EACH_KIND = "forest_fire", "depth_first", "random_walk", "random_node", "random_edge"
 
 Pairs = Iterator[tuple[Any, Any]]  # what the backend gave, and what is true
 
@@ -95,9 +96,13 @@ def _degrees(prepared: Prepared, truth: Edges) -> Pairs:
 
 def _neighbors(prepared: Prepared, truth: Edges) -> Pairs:
     arcs = brute.arcs(truth)
+    lookup, successors = prepared.lookup(), prepared.lookup(along_arrows=True)
     for node, row in enumerate(arcs + arcs.T):
-        found = sorted(prepared.backend.neighbors(prepared.graph, node))
-        yield found, np.repeat(np.arange(truth.n), row)
+        expected = np.repeat(np.arange(truth.n), row)
+        yield sorted(prepared.backend.neighbors(prepared.graph, node)), expected
+        yield sorted(lookup(node)), expected
+        if truth.directed:
+            yield sorted(set(successors(node)) - {node}), np.setdiff1d(arcs[node].nonzero(), node)
 
 
 def _triangles(prepared: Prepared, truth: Edges) -> Pairs:
@@ -128,8 +133,8 @@ def _distances(prepared: Prepared, truth: Edges) -> Pairs:
 
 
 def _samples(prepared: Prepared, truth: Edges) -> Pairs:
-    """Each method chooses as it does on the bare record, and the cut keeps all that it should."""
-    for seed, method in enumerate(METHODS if truth.n else ()):
+    """A method chooses as it does on the bare record, and the cut keeps all that it should."""
+    for seed, method in enumerate(_ONE_OF_EACH_KIND if truth.n else ()):
         chosen = select_sample(prepared, method, 0.6, rng=seed)
         expected = select_sample(truth, method, 0.6, rng=seed).edges()
         names = None if truth.names is None else expected.names

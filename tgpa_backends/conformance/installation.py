@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -10,22 +10,31 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tgpa_backends.conformance import brute_force, engines, exact, outside, tail_references
+from tgpa_backends.conformance import (
+    brute_force,
+    engines,
+    exact,
+    outside,
+    tail_references,
+    traversals,
+)
 from tgpa_backends.conformance.ensembles import FALSE_ALARM_RATE, GRAPHS, NODES, Contrast, threshold
 from tgpa_backends.conformance.outcome import Validation
 from tgpa_backends.core.protocol.records import Capability
 from tgpa_backends.core.registry import Backend, backend_names, get_backend
 from tgpa_backends.models.generation import draw_simple, generate
+from tgpa_backends.models.stepwise.script import NEEDS
 from tgpa_backends.results.base import frame_of
 from tgpa_backends.results.tables import Table
 from tgpa_backends.runtime.progress import track
-from tgpa_backends.sampling.stepwise import PAPER_METHODS
+from tgpa_backends.sampling.rules import METHODS
 from tgpa_backends.tails import fit_power_law
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _EXPONENT_TOLERANCE = 1e-4  # the other side is a numerical optimiser
+_SHARED = {"attributes": "the choice of samples", "samples": "the choice, not the cut"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class ExactCheck:
     name: str
     backend: str
     failure: str | None
+    shared: str = "nothing"  # the code that both sides run
 
 
 @dataclass(frozen=True)
@@ -61,12 +71,14 @@ class InstallationCheck(Validation):
         for name in dict.fromkeys(check.name for check in self.exact):
             checks = [check for check in self.exact if check.name == name]
             result = "FAILED" if any(check.failure for check in checks) else "ok"
-            rows.append([name, len(checks), "exact", "", result])
+            rows.append([name, len(checks), "exact", "", result, checks[0].shared])
         for process in dict.fromkeys(test.process for test in self.statistical):
             tests = [test for test in self.statistical if test.process == process]
             least, most = min(t.pvalue for t in tests), max(abs(t.effect) for t in tests)
             result = "FAILED" if any(test.process == process for test in self.alarms) else "ok"
-            rows.append([process, len(tests), f"{least:.2g}", f"{most:.2f}", result])
+            rows.append(
+                [process, len(tests), f"{least:.2g}", f"{most:.2f}", result, tests[0].shared]
+            )
         notes = [
             *(f"{c.backend}, {c.name}: {c.failure:.300}" for c in self.exact if c.failure),
             *(
@@ -80,7 +92,8 @@ class InstallationCheck(Validation):
             *self._libraries(),
         ]
         title = "The backends agree" if self.passed else "The backends DISAGREE"
-        return Table(title, ("check", "tests", "least p", "largest effect", "result"), rows, notes)
+        columns = "check", "tests", "least p", "largest effect", "result", "both sides share"
+        return Table(title, columns, rows, notes)
 
 
 def check_installation(
@@ -89,7 +102,7 @@ def check_installation(
     rng = np.random.default_rng([seed, 0])
     registered = [backend.name for backend in backends if _is_registered(backend)]
     parts: list[tuple[Any, object]] = [(engines.growth, model) for model in engines.GROWTH_MODELS]
-    parts += [(engines.sampling, method) for method in PAPER_METHODS]
+    parts += [(engines.sampling, method) for method in METHODS]
     checks: list[ExactCheck] = []
     tests: list[Contrast] = []
     with (
@@ -111,6 +124,7 @@ def check_installation(
         try:
             tests += outside.generators(answers.result(), rng)
             tests += outside.nulls(answers.result(), rng)
+            tests += traversals.contrasts(answers.result(), rng)
             checks += _exponent_checks(answers.result(), seed)
         except RuntimeError as error:
             checks.append(ExactCheck("own generators", ", ".join(registered), str(error)))
@@ -130,7 +144,8 @@ def exact_checks(backend: Backend, rng: np.random.Generator) -> Iterator[ExactCh
             first_failure.setdefault(name, f"on {label}: {failure}")
     for name in exact.CHECKS:
         if name != "attributes" or Capability.ATTRIBUTES in backend.capabilities:
-            yield ExactCheck(name, backend.name, first_failure.get(name))
+            shared = _SHARED.get(name, "nothing")
+            yield ExactCheck(name, backend.name, first_failure.get(name), shared)
     if not first_failure:
         seed = int(rng.integers(2**32))
         differing = [
@@ -139,7 +154,28 @@ def exact_checks(backend: Backend, rng: np.random.Generator) -> Iterator[ExactCh
             if backend.to_edges(generate(model, NODES, backend=backend, rng=seed)).digest()
             != draw_simple(model, NODES, np.random.default_rng(seed)).edges().digest()
         ]
-        yield ExactCheck("one seed, one graph", backend.name, ", ".join(differing) or None)
+        yield ExactCheck(
+            "one seed, one graph", backend.name, ", ".join(differing) or None, "the kernel"
+        )
+        yield from _stepwise_checks(backend, seed, rng)
+
+
+def _stepwise_checks(backend: Backend, seed: int, rng: np.random.Generator) -> Iterator[ExactCheck]:
+    def check(
+        name: str, shared: str, failure: Callable[..., str | None], *given: Any
+    ) -> ExactCheck:
+        try:
+            return ExactCheck(name, backend.name, failure(backend, *given), shared)
+        except Exception as error:  # a broken backend is a finding, and the other checks go on
+            return ExactCheck(name, backend.name, f"raised {error!r}", shared)
+
+    if NEEDS in backend.capabilities:
+        yield check("stepwise growth", "the rules and the seed", engines.growth_failure, seed)
+    yield check("stepwise samples", "the rules and the seed", engines.sampling_failure, seed)
+    for method in traversals.SEARCHES:
+        if traversals.has_search(backend, method):
+            name = f"{method}, the libraries' own"
+            yield check(name, "nothing", traversals.search_failure, method, rng)
 
 
 def _exponent_checks(answers: dict[str, Any], seed: int) -> Iterator[ExactCheck]:

@@ -1,4 +1,4 @@
-"""Our classic models and power-law fit, against the libraries' own.
+"""Our classic models, rewiring and power-law fit, against the libraries' own.
 
 Those draw on global random state that no library lets us read back. So they run in a child
 process, ``python -m tgpa_backends.conformance.outside SEED BACKEND...``, which prints JSON.
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from tgpa_backends.conformance import tail_references
+from tgpa_backends.conformance import tail_references, traversals
 from tgpa_backends.conformance.ensembles import GRAPHS, NODES, Contrast, contrast, ensemble
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.protocol.references import ask
@@ -98,7 +98,7 @@ def _answer(name: str, seed: int) -> dict[str, Any]:
         graphs = [ask(backend, "reference_rewiring", graph, keep, int(each)) for each in seeds]
         if graphs[0] is not None:
             answer[key] = ensemble(map(backend.to_edges, graphs))
-    return answer
+    return answer | traversals.library_samples(backend, rng)
 
 
 if __name__ == "__main__":

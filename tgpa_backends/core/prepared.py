@@ -13,11 +13,20 @@ from tgpa_backends.core.columns import WEIGHT_KEYS
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.inputs import as_graph
 from tgpa_backends.core.protocol.records import Capability, Declared
+from tgpa_backends.core.protocol.sampling import Lookup
 from tgpa_backends.core.registry import Backend, BackendChoice, backend_of, get_backend
-from tgpa_backends.runtime.arrays import Ints, Mask, Nodes
+from tgpa_backends.runtime.arrays import Ints, Nodes
 from tgpa_backends.runtime.errors import InputError, warn_of_loss
 
-_SAME_ON_ANY_BACKEND = ("edges", "structure", "adjacency", "arcs", "_home", "_builder", "_by_id")
+_SAME_ON_ANY_BACKEND = (
+    "edges",
+    "structure",
+    "adjacency",
+    "arcs",
+    "_home",
+    "_builder",
+    "known_by_id",
+)
 
 
 class Prepared:
@@ -52,7 +61,7 @@ class Prepared:
             owns = self.named is not None and self.named.owns(self.graph)
             self.owner = self.named if owns else backend_of(self.graph)
         # A piece of a table, or of a NetworkX graph, must lead back to the ids that its user knows.
-        self._by_id = (
+        self.known_by_id = (
             self.owner.nodes_are_ids if self.owner else self.graph is not graph and not self._home
         )
 
@@ -66,6 +75,13 @@ class Prepared:
         if unread := checked_declaration(declared).keys() - graph.declared.keys():
             raise InputError(f"{', '.join(map(repr, unread))} must be in prepare's own attributes=")
         return graph if backend is None else graph._on(get_backend(backend))
+
+    @staticmethod
+    def of_adjacency(graph: Adjacency) -> Prepared:
+        """A simple graph's matrix, whose lists need not be checked or made again."""
+        prepared = Prepared(graph.matrix())
+        vars(prepared).update(n=graph.n, directed=False, adjacency=graph)
+        return prepared
 
     def _on(self, backend: Backend) -> Prepared:
         if id(backend) not in self._on_backend:
@@ -84,6 +100,12 @@ class Prepared:
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<prepared {kind} graph of {self.n:,} nodes and {len(self.structure):,} edges>"
+
+    @property
+    def is_exported(self) -> bool:
+        """Whether the edges are at hand as arrays, or would have to be for `backend` to work."""
+        at_hand = self.owner is None or vars(self).keys() & {"edges", "structure", "adjacency"}
+        return bool(at_hand) or self.backend is not self.owner
 
     @cached_property
     def backend(self) -> Backend:
@@ -151,7 +173,7 @@ class Prepared:
             return self.backend.builder(self.graph)
         if self._builder and self.backend is self._home:
             return self._builder
-        by_id = self._by_id and Capability.NAMES in self.backend.capabilities
+        by_id = self.known_by_id and Capability.NAMES in self.backend.capabilities
         named = by_id and not self.backend.nodes_are_ids
         return partial(_build_named if named else build, backend=self.backend)
 
@@ -189,14 +211,24 @@ class Prepared:
     def triangles(self) -> Ints:
         return self.backend.triangles(self.simple, self.degrees)
 
+    def lookup(self, along_arrows: bool = False) -> Lookup:
+        """Neighbour lists as `backend` serves them: from the user's graph, if that is its own."""
+        graph = self.graph if self.backend is self.owner else self.simple_directed
+        if along_arrows and self.backend.is_directed(graph):
+            return self.backend.successor_lookup(graph)
+        return self.backend.neighbor_lookup(graph)
+
     def subgraph(self, nodes: Nodes, pairs: Nodes | None = None) -> Any:
         """`backend`'s own cut: every edge among the `nodes`, or those that join these `pairs`."""
-        own = self.backend is self.owner
-        keep: Mask | None = None
-        if pairs is not None:
-            rows = self.structure if own else self.backend.to_edges(self.native, False)
-            keep = rows.joining(pairs)
-        return self.backend.subgraph(self.native, nodes, keep, self.declared if own else {})
+        backend, declared = self.backend, self.declared if self.backend is self.owner else {}
+        part = backend.subgraph(self.native, nodes, None, declared)
+        if pairs is None:
+            return part
+        # The edges are sought in the piece, which is quicker to export than the whole.
+        position = np.empty(self.n, np.int32)
+        position[nodes] = everyone = np.arange(len(nodes), dtype=np.int32)
+        keep = backend.to_edges(part, labelled=False).joining(position[pairs])
+        return backend.subgraph(part, everyone, keep, declared)
 
 
 def build(edges: Edges, backend: Backend) -> Any:

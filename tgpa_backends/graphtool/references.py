@@ -3,7 +3,7 @@
 from typing import Any
 
 import graph_tool as gt
-from graph_tool import clustering, generation, topology
+from graph_tool import clustering, generation, search, topology
 
 from tgpa_backends.core.protocol.references import IRREGULARITIES, BareCall, References
 
@@ -38,6 +38,13 @@ class GraphToolReferences(References[gt.Graph]):
         copy = graph.copy()
         generation.random_rewire(copy, models[keep], n_iter=30)
         return copy
+
+    def reference_search(self, graph: gt.Graph, method: str) -> list[int] | None:
+        tree = search.bfs_iterator if method == "breadth_first" else search.dfs_iterator
+        # Its lists have a node's targets before its sources. As arcs both ways, they ascend.
+        edges = graph.get_edges().tolist()
+        arcs = gt.Graph(sorted(edges + [edge[::-1] for edge in edges]), directed=True)
+        return [0, *tree(arcs, 0, array=True)[:, 1].tolist()]
 
     def bare_calls(self, graph: gt.Graph) -> list[BareCall]:
         return [

@@ -6,8 +6,8 @@ import graph_tool as gt
 import numpy as np
 
 from tgpa_backends.core.protocol.records import Declared
-from tgpa_backends.core.protocol.sampling import Sampling
-from tgpa_backends.graphtool.ids import edge_rows, hides_nodes, positions
+from tgpa_backends.core.protocol.sampling import Lookup, Sampling, by_position
+from tgpa_backends.graphtool.ids import edge_rows, hides_nodes
 from tgpa_backends.graphtool.properties import hints_of, set_hints
 from tgpa_backends.graphtool.records import GraphToolRecords
 from tgpa_backends.runtime.arrays import Mask, Nodes
@@ -15,8 +15,13 @@ from tgpa_backends.runtime.arrays import Mask, Nodes
 
 class GraphToolSampling(GraphToolRecords, Sampling[gt.Graph]):
     def neighbors(self, graph: gt.Graph, node: int) -> list[int]:
-        own = graph.get_vertices()[node] if hides_nodes(graph) else node
-        return list(positions(graph, graph.get_all_neighbors(own)).tolist())
+        return self.neighbor_lookup(graph)(node)
+
+    def neighbor_lookup(self, graph: gt.Graph) -> Lookup:
+        return _over_visible(graph, lambda own: graph.get_all_neighbors(own).tolist())
+
+    def successor_lookup(self, graph: gt.Graph) -> Lookup:
+        return _over_visible(graph, lambda own: graph.get_out_neighbors(own).tolist())
 
     def subgraph(
         self, graph: gt.Graph, nodes: Nodes, keep: Mask | None, attributes: Declared
@@ -24,6 +29,10 @@ class GraphToolSampling(GraphToolRecords, Sampling[gt.Graph]):
         part = pruned(view_of(graph, nodes, keep))
         set_hints(part, hints_of(graph))
         return part
+
+
+def _over_visible(graph: gt.Graph, lookup: Lookup) -> Lookup:
+    return by_position(graph.get_vertices().tolist(), lookup) if hides_nodes(graph) else lookup
 
 
 def view_of(graph: gt.Graph, nodes: Nodes, keep: Mask | None = None) -> gt.Graph:

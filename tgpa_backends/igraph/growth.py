@@ -1,4 +1,4 @@
-"""Adding to an igraph graph."""
+"""Adding to an igraph graph. It indexes all its edges anew each time, so they come in batches."""
 
 from __future__ import annotations
 

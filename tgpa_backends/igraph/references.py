@@ -35,6 +35,14 @@ class IGraphReferences(References[ig.Graph]):
         copy.rewire(20 * copy.ecount())
         return copy
 
+    def reference_search(self, graph: ig.Graph, method: str) -> list[int] | None:
+        search = graph.bfsiter if method == "breadth_first" else graph.dfsiter
+        return [vertex.index for vertex in search(0)]
+
+    def reference_walk(self, graph: ig.Graph, start: int, steps: int, seed: int) -> list[int]:
+        ig.set_random_number_generator(random.Random(seed))
+        return list(graph.random_walk(start, steps))
+
     def reference_exponent(self, degrees: list[int], xmin: int) -> float:
         return float(ig.power_law_fit(degrees, xmin, "discrete", p_precision=0.5).alpha)
 

@@ -6,7 +6,7 @@ import igraph as ig
 import numpy as np
 
 from tgpa_backends.core.protocol.records import Declared
-from tgpa_backends.core.protocol.sampling import Sampling
+from tgpa_backends.core.protocol.sampling import Lookup, Sampling
 from tgpa_backends.igraph.records import IGraphRecords
 from tgpa_backends.runtime.arrays import Mask, Nodes
 
@@ -14,6 +14,9 @@ from tgpa_backends.runtime.arrays import Mask, Nodes
 class IGraphSampling(IGraphRecords, Sampling[ig.Graph]):
     def neighbors(self, graph: ig.Graph, node: int) -> list[int]:
         return list(graph.neighbors(node))
+
+    def successor_lookup(self, graph: ig.Graph) -> Lookup:
+        return lambda node: list(graph.successors(node))
 
     def subgraph(
         self, graph: ig.Graph, nodes: Nodes, keep: Mask | None, attributes: Declared

@@ -14,5 +14,6 @@ from . import replicates as replicates
 from . import sampling as sampling
 from . import static as static
 from . import tail_scan as tail_scan
+from . import tally as tally
 from . import wiring as wiring
 from . import zeta as zeta

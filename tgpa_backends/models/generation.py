@@ -15,7 +15,8 @@ from tgpa_backends.core.protocol.growth import ENGINES, Engine
 from tgpa_backends.core.protocol.records import Capability, G
 from tgpa_backends.core.registry import BackendChoice, get_backend
 from tgpa_backends.models.base import GrowthModel, Model, Request
-from tgpa_backends.models.stepwise import Process, require_stepwise
+from tgpa_backends.models.stepwise.process import grow_stepwise
+from tgpa_backends.models.stepwise.script import require_stepwise, write_script
 from tgpa_backends.runtime.arrays import Names, Nodes, Seed, objects
 from tgpa_backends.runtime.checks import generator, one_of, whole_number
 from tgpa_backends.runtime.errors import BackendError, InputError
@@ -81,7 +82,7 @@ def generate(
     A growth model starts from a clique of `start` nodes (3, or m + 1 where each node brings m
     edges). Give `steps` in place of `n` to stop after that many, or with it as an upper limit.
     The result is the simple graph, or the multigraph with ``simple=False``. The "stepwise" engine
-    follows the paper literally through the library's own calls, and suits small graphs.
+    follows the paper literally through the library's own calls, and is far slower.
 
     Raises `InputError` for parameters that cannot reach `n`, and `LimitError` for a graph that
     cannot fit in memory.
@@ -93,12 +94,16 @@ def generate(
         raise BackendError(f"{target.name} cannot hold a multigraph; name another backend")
     request = Request(n, steps, simple, target.bytes_per_edge)
 
-    def draw() -> Edges:
-        if engine == "bulk":
-            return model.draw(request, start, generator(rng))
+    if engine == "stepwise":
         paper_model = require_stepwise(model, target)
-        plan = paper_model.plan(paper_model.first_graph(request, start), request)
-        return Process(paper_model, plan, target, generator(rng)).run()
+        seed = paper_model.first_graph(request, start)
+        script = write_script(paper_model, paper_model.plan(seed, request), generator(rng))
+        graph = target.from_edges(seed) if simple else target.from_multigraph(seed)
+        grow_stepwise(graph, target, script, simple)
+        return graph
+
+    def draw() -> Edges:
+        return model.draw(request, start, generator(rng))
 
     if not model.multigraph:
         return target.from_edges(draw())
@@ -151,10 +156,12 @@ def grow(
     n = None if add is None else old.n + whole_number("add", add)
     request = Request(n, steps, simple, owner.bytes_per_edge)
     plan = model.plan(seed, request, clock=len(seed) // 2)
-    if engine == "bulk":
-        grown = model.run(plan, request, generator(rng))
-    else:
-        grown = Process(require_stepwise(model, owner), plan, owner, generator(rng)).run()
+    if engine == "stepwise":
+        script = write_script(require_stepwise(model, owner), plan, generator(rng))
+        names = _unused_names(old, script.nodes - old.n)
+        grow_stepwise(prepared.graph, owner, script, simple, names)
+        return graph
+    grown = model.run(plan, request, generator(rng))
     ends = _novel_edges(grown, len(seed)) if simple else grown.ends[len(seed) :]
     owner.extend(prepared.graph, grown.n - old.n, ends, _unused_names(old, grown.n - old.n))
     return graph

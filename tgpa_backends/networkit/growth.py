@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
+
 import networkit as nk
 import numpy as np
 
@@ -9,7 +11,7 @@ from tgpa_backends.core.columns import (
     Column,
     name_key,
 )
-from tgpa_backends.core.protocol.growth import Growth
+from tgpa_backends.core.protocol.growth import Growth, Insert
 from tgpa_backends.networkit.attributes import Catalogue, keep_spare_catalogue, write
 from tgpa_backends.networkit.encoding import STORAGE
 from tgpa_backends.networkit.ids import has_holes, node_ids
@@ -31,3 +33,7 @@ class NetworKitGrowth(NetworKitRecords, Growth[nk.Graph]):
         if len(ends):
             ids = node_ids(graph)[ends] if has_holes(graph) else ends
             graph.addEdges((ids[:, 0].astype(np.int64), ids[:, 1].astype(np.int64)))
+
+    def inserting(self, graph: nk.Graph) -> AbstractContextManager[Insert | None]:
+        ids = node_ids(graph).tolist()
+        return nullcontext(lambda u, v: graph.addEdge(ids[u], ids[v]))

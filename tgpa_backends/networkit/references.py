@@ -32,6 +32,24 @@ class NetworKitReferences(References[nk.Graph]):
         nk.setSeed(seed, False)
         return nk.randomization.GlobalCurveball(graph, 40).run().getGraph()
 
+    def reference_search(self, graph: nk.Graph, method: str) -> list[int] | None:
+        if method == "depth_first":  # its DFSfrom marks nodes as it stacks them: another search
+            return None
+        found: list[int] = []
+        nk.traversal.Traversal.BFSfrom(graph, 0, lambda node, hops: found.append(node))
+        return found
+
+    def reference_walk(self, graph: nk.Graph, start: int, steps: int, seed: int) -> list[int]:
+        nk.setSeed(seed, False)
+        walk = [start]
+        for _ in range(steps):
+            walk.append(nk.graphtools.randomNeighbor(graph, walk[-1]))
+        return walk
+
+    def reference_edges(self, graph: nk.Graph, count: int, seed: int) -> list[tuple[int, int]]:
+        nk.setSeed(seed, False)
+        return list(nk.graphtools.randomEdges(graph, count))
+
     def bare_calls(self, graph: nk.Graph) -> list[BareCall]:
         def assortativity() -> float:
             degrees = nk.centrality.DegreeCentrality(graph).run().scores()

@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 import networkit as nk
-import numpy as np
 
 from tgpa_backends.core.protocol.records import Declared
-from tgpa_backends.core.protocol.sampling import Sampling
+from tgpa_backends.core.protocol.sampling import Lookup, Sampling, by_position
 from tgpa_backends.networkit.attributes import Catalogue, attach, read
-from tgpa_backends.networkit.ids import has_holes, id_at, node_ids, positions
+from tgpa_backends.networkit.ids import has_holes, node_ids
 from tgpa_backends.networkit.records import NetworKitRecords
 from tgpa_backends.runtime.arrays import Mask, Nodes
 
 
 class NetworKitSampling(NetworKitRecords, Sampling[nk.Graph]):
     def neighbors(self, graph: nk.Graph, node: int) -> list[int]:
-        own = id_at(graph, node)
-        found = list(graph.iterNeighbors(own))
-        found += graph.iterInNeighbors(own) if graph.isDirected() else [own] * found.count(own)
-        return positions(graph, np.array(found)).tolist() if has_holes(graph) else found
+        return self.neighbor_lookup(graph)(node)
+
+    def neighbor_lookup(self, graph: nk.Graph) -> Lookup:
+        def neighbors(own: int) -> list[int]:
+            found = list(graph.iterNeighbors(own))
+            if graph.isDirected():
+                return found + list(graph.iterInNeighbors(own))
+            return found + [own] * found.count(own)  # it lists a loop once
+
+        return _without_holes(graph, neighbors)
+
+    def successor_lookup(self, graph: nk.Graph) -> Lookup:
+        return _without_holes(graph, lambda own: list(graph.iterNeighbors(own)))
 
     def subgraph(
         self, graph: nk.Graph, nodes: Nodes, keep: Mask | None, attributes: Declared
@@ -34,3 +42,7 @@ class NetworKitSampling(NetworKitRecords, Sampling[nk.Graph]):
         catalogue.nodes = attach(part.attachNodeAttribute, columns)
         catalogue.save(part)
         return part
+
+
+def _without_holes(graph: nk.Graph, lookup: Lookup) -> Lookup:
+    return by_position(node_ids(graph).tolist(), lookup) if has_holes(graph) else lookup

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import networkx as nx
@@ -16,7 +17,7 @@ from tgpa_backends.core.columns import (
     weight_key,
 )
 from tgpa_backends.core.edges import Edges
-from tgpa_backends.core.protocol.growth import Growth
+from tgpa_backends.core.protocol.growth import Growth, Insert
 from tgpa_backends.networkx.records import NetworkXRecords
 from tgpa_backends.networkx.rows import Graph
 from tgpa_backends.runtime.arrays import Names, Nodes
@@ -41,6 +42,13 @@ class NetworkXGrowth(NetworkXRecords, Growth[Graph]):
         weights = _unit_weight(graph)
         graph.add_nodes_from(new_nodes.items())
         graph.add_edges_from((u, v, weights) for u, v in pairs)
+
+    def inserting(self, graph: Graph) -> AbstractContextManager[Insert | None]:
+        nodes, weights = list(graph), _unit_weight(graph)
+        return nullcontext(lambda u, v: graph.add_edge(nodes[u], nodes[v], **weights))
+
+    def holds_repeats(self, graph: Graph) -> bool:
+        return bool(graph.is_multigraph())
 
     def _new_nodes(self, graph: Graph, count: int, names: Names | None) -> dict[Any, Any]:
         """Each new node and its attributes. Names go where the old nodes have theirs."""

@@ -23,6 +23,10 @@ class NetworkXReferences(References[Graph]):
                 return nx.watts_strogatz_graph(n, given["k"], given["p"], seed)
         return None
 
+    def reference_search(self, graph: Graph, method: str) -> list[int] | None:
+        tree = nx.bfs_edges if method == "breadth_first" else nx.dfs_edges
+        return [0, *(found for _, found in tree(graph, 0))]
+
     def bare_calls(self, graph: Graph) -> list[BareCall]:
         return [
             BareCall("edges", "number_of_edges", graph.number_of_edges, IRREGULARITIES),

@@ -7,20 +7,28 @@ from typing import Any
 
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.protocol.records import Declared
-from tgpa_backends.core.protocol.sampling import Sampling
+from tgpa_backends.core.protocol.sampling import Lookup, Sampling, by_position
 from tgpa_backends.networkx.records import NetworkXRecords
-from tgpa_backends.networkx.rows import Graph, Rows, empty_like, fill, positions
+from tgpa_backends.networkx.rows import Graph, Rows, empty_like, fill
 from tgpa_backends.runtime.arrays import Mask, Nodes
 from tgpa_backends.runtime.collector import collector_paused
 
 
 class NetworkXSampling(NetworkXRecords, Sampling[Graph]):
-    def neighbors(self, graph: Any, node: int) -> list[int]:
-        position, own = positions(graph), list(graph)[node]
-        found = [position[v] for _, v in graph.edges([own])]
-        if graph.is_directed():
-            return found + [position[u] for u, _ in graph.in_edges([own])]
-        return found + [node] * found.count(node)
+    def neighbors(self, graph: Graph, node: int) -> list[int]:
+        return self.neighbor_lookup(graph)(node)
+
+    def neighbor_lookup(self, graph: Any) -> Lookup:
+        def neighbors(own: Any) -> list[Any]:
+            found = _far_ends(graph, graph._adj[own])
+            if graph.is_directed():
+                return found + _far_ends(graph, graph._pred[own])
+            return found + [own] * found.count(own)  # it lists a loop once
+
+        return by_position(list(graph), neighbors)
+
+    def successor_lookup(self, graph: Graph) -> Lookup:
+        return by_position(list(graph), lambda own: list(graph.successors(own)))
 
     def subgraph(
         self, graph: Graph, nodes: Nodes, keep: Mask | None, attributes: Declared
@@ -43,3 +51,9 @@ class NetworkXSampling(NetworkXRecords, Sampling[Graph]):
                 None if keys is None else list(compress(keys, kept)),
             )
         return part
+
+
+def _far_ends(graph: Graph, linked: Any) -> list[Any]:
+    if graph.is_multigraph():
+        return [node for node, parallel in linked.items() for _ in parallel]
+    return list(linked)

@@ -13,7 +13,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Words: TypeAlias = NDArray[np.uint64]
 Names: TypeAlias = NDArray[np.object_]
 Lists: TypeAlias = tuple[Nodes, Nodes]  # sorted neighbour lists: indptr and indices
-Counts: TypeAlias = tuple[int, int, int]  # of a growing graph: nodes, filled slots, steps taken
+Counts: TypeAlias = tuple[int, int, int]  # how far a kernel has come, so that it can go on
 Seed: TypeAlias = "int | np.random.SeedSequence | np.random.Generator | None"
 
 

@@ -1,16 +1,14 @@
-"""A kernel chooses the nodes; the user's library makes the cut."""
+"""`sample` and `select_sample`: an engine chooses the nodes, and the user's library cuts."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from numbers import Real
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 import numpy as np
 
-from tgpa_backends import kernels
-from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.edges import Edges
+from tgpa_backends.core.locating import locate
 from tgpa_backends.core.passage import through
 from tgpa_backends.core.plain import is_plain
 from tgpa_backends.core.prepared import Prepared
@@ -19,10 +17,21 @@ from tgpa_backends.core.protocol.records import Declared, G
 from tgpa_backends.core.registry import BackendChoice
 from tgpa_backends.results.base import Result, frame_from
 from tgpa_backends.results.tables import Table
-from tgpa_backends.runtime.arrays import Mask, Nodes, Seed
-from tgpa_backends.runtime.checks import generator, one_of, probability
+from tgpa_backends.runtime.arrays import Ints, Mask, Nodes, Seed
+from tgpa_backends.runtime.checks import generator, one_of
 from tgpa_backends.runtime.errors import InputError
-from tgpa_backends.sampling.methods import BURN, METHODS, Crawl
+from tgpa_backends.sampling.bulk import Sampler
+from tgpa_backends.sampling.rules import (
+    BURN,
+    CRAWLS,
+    METHODS,
+    REFERRALS,
+    RESTART,
+    WALKERS,
+    Choice,
+    Rules,
+    sample_size,
+)
 from tgpa_backends.sampling.stepwise import Crawler
 
 if TYPE_CHECKING:
@@ -44,35 +53,65 @@ class Selection(Result):
         The nodes, as ascending indices into per-node arrays such as `degrees`.
     ids : numpy.ndarray
         The nodes as the original's library knows them. Node i of the sample is node ``ids[i]``.
+    order : numpy.ndarray
+        The same ids, in the order in which the sampler first came to them.
+    visits : numpy.ndarray
+        How often a walk stood on each of `ids`, a refused Metropolis move included. Other samplers
+        visit a node once.
+
+    Examples
+    --------
+    >>> walk = select_sample([(0, 1), (1, 2), (2, 3)], "non_backtracking", size=4, start=2, rng=1)
+    >>> walk.order.tolist(), walk.visits.tolist()
+    ([2, 3, 1, 0], [1, 1, 2, 1])
     """
 
     method: str
     positions: Nodes
-    _pairs: Nodes | None = field(repr=False)  # None: every edge among the nodes
+    _choice: Choice = field(repr=False)
     _parent: Prepared = field(repr=False)
     _as_drawn: tuple[Any, ...] = field(repr=False)
 
     @property
     def ids(self) -> NDArray[Any]:
+        return self._ids_at(self.positions)
+
+    @property
+    def order(self) -> NDArray[Any]:
+        return self._ids_at(self._choice.order)
+
+    @property
+    def visits(self) -> Ints:
+        counted = self._choice.visits
+        return np.ones(len(self.positions), np.int64) if counted is None else counted[self._turns]
+
+    @property
+    def _turns(self) -> Ints:
+        return np.argsort(self._choice.order)
+
+    def _ids_at(self, positions: Nodes) -> NDArray[Any]:
         ids = self._as_drawn[0]
-        return self.positions.astype(np.int64) if ids is None else ids[self.positions]
+        return positions.astype(np.int64) if ids is None else ids[positions]
 
     def cut(self, attributes: Declared | None = None) -> Any:
         """The sample as a new graph, as `sample` returns it.
 
         Raises `InputError` if the original's nodes or edges have changed since the choice.
         """
-        return self._unchanged_parent(attributes).subgraph(self.positions, self._pairs)
+        return self._unchanged_parent(attributes).subgraph(self.positions, self._choice.pairs)
 
     def edges(self) -> Edges:
         """The sample as a record for a file. Nodes without names get their old ids as names."""
         parent = self._unchanged_parent(None)
         whole = parent.edges.named()
         if parent.named:
-            return through(whole, parent.named, self.positions, self._pairs)
-        return whole.cut(
-            self.positions, None if self._pairs is None else whole.joining(self._pairs)
-        )
+            return through(whole, parent.named, self.positions, self._choice.pairs)
+        return whole.cut(self.positions, self.kept_among(whole))
+
+    def kept_among(self, whole: Edges) -> Mask:
+        """Which of the original's edges the sample has."""
+        pairs = self._choice.pairs
+        return whole.inside(self.positions) if pairs is None else whole.joining(pairs)
 
     def _unchanged_parent(self, attributes: Declared | None) -> Prepared:
         old = self._parent
@@ -87,17 +126,21 @@ class Selection(Result):
         return now
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
-            "ids": [id if is_plain(id) else str(id) for id in self.ids.tolist()]
-        }
+        ids, order = (
+            [node if is_plain(node) else str(node) for node in nodes.tolist()]
+            for nodes in (self.ids, self.order)
+        )
+        return super().to_dict() | {"ids": ids, "order": order, "visits": self.visits.tolist()}
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each node of the sample: its `position` and `id` in the original."""
-        return frame_from(position=self.positions, id=self.ids)
+        """A row for each node: its original `position` and `id`, its `turn` from 0, `visits`."""
+        return frame_from(
+            position=self.positions, id=self.ids, turn=self._turns, visits=self.visits
+        )
 
     def table(self) -> Table:
         rows = [("method", self.method), ("nodes", len(self.positions))]
-        return Table("A sample", (), rows)
+        return Table("A sample", (), [*rows, ("visits", int(self.visits.sum()))])
 
 
 def _state_of(prepared: Prepared) -> tuple[Any, ...]:
@@ -109,28 +152,18 @@ def _state_of(prepared: Prepared) -> tuple[Any, ...]:
     return structure.ids, (structure.n, structure.directed), structure.ends
 
 
-def sample_size(fraction: float, n: int) -> int:
-    if not isinstance(fraction, Real) or not 0 < fraction <= 1:
-        raise InputError(f"the fraction must be above 0 and at most 1, not {fraction!r}")
-    if not (size := round(fraction * n)):
-        raise InputError(f"a fraction of {fraction} of {n:,} nodes is no node at all")
-    return size
-
-
-def choose(
-    graph: Adjacency, method: str, size: int, burn: float, rng: np.random.Generator
-) -> tuple[Mask, Nodes | None]:
-    """The sampled nodes, and the sampled edges unless the sample is induced."""
-    crawl = Crawl(graph, np.zeros(graph.n, bool), size, burn, kernels.random.stream(rng))
-    return crawl.seen, METHODS[method](crawl)
-
-
 def select_sample(
     graph: object,
     method: str,
-    fraction: float,
+    fraction: float | None = None,
     *,
+    size: int | None = None,
+    start: Any = None,
+    directed: bool = False,
     burn: float = BURN,
+    referrals: int = REFERRALS,
+    restart: float = RESTART,
+    walkers: int = WALKERS,
     engine: Engine = "bulk",
     backend: BackendChoice = None,
     rng: Seed = None,
@@ -139,7 +172,9 @@ def select_sample(
 
     Parameters
     ----------
-    graph, method, fraction, burn, engine, backend, rng
+    graph, method, fraction, size, start, directed
+        What to sample, how and how much, as for `sample`.
+    burn, referrals, restart, walkers, engine, backend, rng
         As for `sample`.
 
     Returns
@@ -152,26 +187,44 @@ def select_sample(
     >>> select_sample([(0, 1), (1, 2), (2, 3)], "breadth_first", 0.5, rng=1).ids.tolist()
     [2, 3]
     """
-    prepared = Prepared.of(graph, backend)
-    nodes, pairs = _draw(prepared, method, fraction, burn, engine, rng)
-    return Selection(method, nodes, pairs, prepared, _state_of(prepared))
+    prepared, rules = Prepared.of(graph, backend), Rules(burn, referrals, restart, walkers)
+    wanted = sample_size(fraction, size, prepared.n)
+    choice = _choose(prepared, method, wanted, start, directed, rules, engine, rng)
+    return Selection(method, np.sort(choice.order), choice, prepared, _state_of(prepared))
 
 
-def _draw(
-    prepared: Prepared, method: str, fraction: float, burn: float, engine: Engine, rng: Seed
-) -> tuple[Nodes, Nodes | None]:
+def _choose(
+    prepared: Prepared,
+    method: str,
+    size: int,
+    start: Any,
+    directed: bool,
+    rules: Rules,
+    engine: Engine,
+    rng: Seed,
+) -> Choice:
     one_of("the method", method, METHODS)
     one_of("engine", engine, ENGINES)
-    burn, size = probability("burn", burn), sample_size(fraction, prepared.n)
-    if engine == "bulk":
-        seen, pairs = choose(prepared.adjacency, method, size, burn, generator(rng))
-    else:
-        seen, pairs = Crawler(prepared, burn, generator(rng)).run(method, size)
-    return np.flatnonzero(seen).astype(np.int32), pairs
+    if method not in CRAWLS and (start is not None or directed):
+        raise InputError(f"{method} is no crawl, so it takes neither start= nor directed=True")
+    if start is not None:
+        rules = replace(rules, starts=locate(prepared, start))
+    if len(rules.starts) > size:
+        raise InputError(f"a sample of {size:,} nodes cannot start from {len(rules.starts):,}")
+    if engine == "stepwise":
+        crawler = Crawler(prepared.n, prepared.lookup(directed), rules, generator(rng))
+        return crawler.run(method, size)
+    return Sampler(prepared, size, rules, directed, generator(rng)).run(method)
 
 
 class _Options(TypedDict, total=False):
+    size: int | None
+    start: Any
+    directed: bool
     burn: float
+    referrals: int
+    restart: float
+    walkers: int
     attributes: Declared | None
     engine: Engine
     rng: Seed
@@ -181,20 +234,25 @@ class _Options(TypedDict, total=False):
 def sample(
     graph: StandIn,
     method: str,
-    fraction: float,
+    fraction: float | None = None,
     *,
     backend: BackendChoice = None,
     **options: Unpack[_Options],
 ) -> Any: ...
 @overload
 def sample(
-    graph: G, method: str, fraction: float, *, backend: None = None, **options: Unpack[_Options]
+    graph: G,
+    method: str,
+    fraction: float | None = None,
+    *,
+    backend: None = None,
+    **options: Unpack[_Options],
 ) -> G: ...
 @overload
 def sample(
     graph: object,
     method: str,
-    fraction: float,
+    fraction: float | None = None,
     *,
     backend: BackendChoice,
     **options: Unpack[_Options],
@@ -202,35 +260,57 @@ def sample(
 def sample(
     graph: object,
     method: str,
-    fraction: float,
+    fraction: float | None = None,
     *,
+    size: int | None = None,
+    start: Any = None,
+    directed: bool = False,
     burn: float = BURN,
+    referrals: int = REFERRALS,
+    restart: float = RESTART,
+    walkers: int = WALKERS,
     attributes: Declared | None = None,
     engine: Engine = "bulk",
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Any:
-    """Sample a share of a graph's nodes, as a new graph with all their attributes.
+    """Sample some of a graph's nodes, as a new graph with all their attributes.
 
-    The samplers ignore direction and weights, and restart at a uniform unseen node when they run
-    dry. One seed gives one sample on every backend.
+    The samplers ignore weights, and a crawl that runs dry goes on from a uniform unseen node. One
+    seed gives one sample on every backend. A sample's own numbers are not the whole network's: for
+    those, use `estimate`.
 
     Parameters
     ----------
     graph : graph
         Any library's graph, an edge table, a matrix or a list of pairs.
     method : str
-        "forest_fire", "depth_first", "breadth_first", "random_node", "random_walk" or "metropolis",
-        which keep every edge among their nodes; or "random_edge", which keeps only the edges that
-        it drew and may take one node more.
-    fraction : float
-        The sample has ``round(fraction * n)`` nodes.
+        A search: "forest_fire", "depth_first", "breadth_first" or "snowball". A walk:
+        "random_walk", "metropolis", "restart_walk", "non_backtracking" or "frontier". Or a draw:
+        "random_node", "degree_node", "random_edge" or "induced_edge". The last two may take one
+        node more than asked. All keep every edge among their nodes, but "random_edge" keeps only
+        those that it drew.
+    fraction : float, optional
+        The sample has ``round(fraction * n)`` nodes. An integer above 1 is taken as `size`.
+    size : int, optional
+        The number of nodes, in place of `fraction`.
+    start : node or list of nodes, optional
+        Where a search or walk sets out, by name or else by id. All of them are in the sample.
+    directed : bool
+        Have a search or walk follow the arrows of a directed graph.
     burn : float
         The chance that a forest fire passes to each neighbour.
+    referrals : int
+        The most new nodes that each node of a snowball brings in.
+    restart : float
+        The chance, at each step, that a "restart_walk" goes back to where it set out.
+    walkers : int
+        How many walkers "frontier" has, unless `start` places them.
     attributes : mapping, optional
         The names and types of the attributes that you attached to a NetworKit graph.
     engine : {"bulk", "stepwise"}
-        Choose in a compiled kernel, or by a literal crawl over the library's neighbour lists.
+        Choose in a compiled kernel, or by a literal crawl over the library's neighbour lists. The
+        two agree in distribution, not seed for seed.
     backend : str or GraphBackend, optional
         The library that is to make the cut. Unset: the graph's own.
     rng : int or numpy.random.Generator, optional
@@ -242,12 +322,29 @@ def sample(
         Of `backend`'s type if one is named, else of `graph`'s own. A table, a two-mode matrix or a
         list of pairs gives a graph of the default backend.
 
+    Raises
+    ------
+    InputError
+        If the size is out of range, or a `start` is no node of the graph.
+
+    References
+    ----------
+    Leskovec and Faloutsos (2006), "Sampling from large graphs", for the forest fire, the walk with
+    restarts and nodes by degree; Goodman (1961) for the snowball; Ribeiro and Towsley (2010) for
+    frontier sampling; Lee, Xu and Eun (2012) for the non-backtracking walk; and Ahmed, Neville and
+    Kompella (2013) for induced edges.
+
     Examples
     --------
     >>> import networkx as nx
-    >>> part = sample(nx.les_miserables_graph(), "forest_fire", 0.2, rng=1)
+    >>> part = sample(nx.les_miserables_graph(), "snowball", size=15, start="Valjean", rng=1)
     >>> type(part).__name__, len(part), "Valjean" in part
     ('Graph', 15, True)
     """
     prepared = Prepared.of(graph, backend, attributes)
-    return prepared.subgraph(*_draw(prepared, method, fraction, burn, engine, rng))
+    rules, wanted = (
+        Rules(burn, referrals, restart, walkers),
+        sample_size(fraction, size, prepared.n),
+    )
+    choice = _choose(prepared, method, wanted, start, directed, rules, engine, rng)
+    return prepared.subgraph(np.sort(choice.order), choice.pairs)

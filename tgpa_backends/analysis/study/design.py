@@ -20,9 +20,7 @@ from tgpa_backends.models.static import Configuration, ErdosRenyi, WattsStrogatz
 from tgpa_backends.models.tgpa import TGPA
 from tgpa_backends.runtime.checks import one_of, probability, whole_number
 from tgpa_backends.runtime.errors import InputError, LimitError
-from tgpa_backends.sampling.methods import BURN, METHODS
-from tgpa_backends.sampling.selection import sample_size
-from tgpa_backends.sampling.stepwise import PAPER_METHODS
+from tgpa_backends.sampling.rules import BURN, METHODS, PAPER_METHODS, share_of
 
 MAX_TRIALS = 5_000_000
 _CONTROL_REWIRING = 0.1
@@ -51,7 +49,7 @@ class Settings:
         for sampler in samplers:
             one_of("a sampler", sampler, METHODS)
         for fraction in fractions:
-            sample_size(fraction, whole_number("n", self.n, 3))
+            share_of(fraction, whole_number("n", self.n, 3))
         settings = Settings(
             graphs=whole_number("graphs", self.graphs, 1),
             n=int(self.n),

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tgpa_backends.analysis.study.design import Trial
+from tgpa_backends.analysis.study.fidelity import FEATURES
 from tgpa_backends.analysis.study.trials import MAX_CANDIDATES, TESTS, Record
 from tgpa_backends.results.base import Result, plain
 from tgpa_backends.results.tables import Table
@@ -30,21 +31,33 @@ class Study(Result):
     graph's). From `power_law_test`'s own answer come `heavy`, `exponent`, its interval's `low` and
     `high`, `verdict` and `supported`. `backend` cut the samples and counted their degrees in this
     run; if it is None, the kernels did.
+
+    For your own network, `fidelity` has a row for each of further samples: how far its "degrees",
+    local "clustering" and "distances" are from the network's, as Kolmogorov-Smirnov distances.
     """
 
     manifest: dict[str, Any] = field(repr=False)
     parents: pd.DataFrame = field(repr=False)
     trials: pd.DataFrame = field(repr=False)
+    fidelity: pd.DataFrame = field(repr=False)
     backend: str | None = None
 
     @classmethod
     def of(
-        cls, manifest: dict[str, Any], parents: dict[int, Record], trials: dict[Any, Record]
+        cls,
+        manifest: dict[str, Any],
+        parents: dict[int, Record],
+        trials: dict[Any, Record],
+        fidelity: dict[Any, Record],
     ) -> Study:
+        gaps = pd.DataFrame(
+            [Trial(*key)._asdict() | fidelity[key] for key in sorted(fidelity)],
+            columns=["sampler", "fraction", "repeat", *FEATURES],
+        ).astype(dict.fromkeys(FEATURES, float))
         rows = [{"graph": graph} | parents[graph] for graph in sorted(parents)]
         graphs = pd.DataFrame(rows or None, columns=None if rows else ["graph", "turned_down"])
         if not trials:
-            return cls(manifest, graphs, pd.DataFrame(columns=[*Trial._fields, "family"]))
+            return cls(manifest, graphs, pd.DataFrame(columns=[*Trial._fields, "family"]), gaps)
         about = ("family", "control", "exponent")
         frame = pd.DataFrame(
             {name: parents[key[0]][name] for name in about} | Trial(*key)._asdict() | trials[key]
@@ -59,7 +72,7 @@ class Study(Result):
             frame[f"{test}_plausible"] = frame[f"{test}_pvalue"] >= PLAUSIBLE
             frame[f"{test}_supported"] = frame[f"{test}_verdict"] == "supported"
             frame[f"{test}_drift"] = frame[f"{test}_alpha"] - before
-        return cls(manifest, graphs, frame)
+        return cls(manifest, graphs, frame, gaps)
 
     @property
     def turned_down(self) -> int:
@@ -83,6 +96,11 @@ class Study(Result):
                 rows.append(row | dict(zip(["drift", "drift_q1", "drift_q3"], drift, strict=True)))
         return pd.DataFrame(rows)
 
+    def sampler_ranking(self) -> pd.DataFrame:
+        """For your own network, each sampler's mean gaps in `fidelity`, with the best first."""
+        means = self.fidelity.groupby("sampler")[list(FEATURES)].mean()
+        return means.assign(mean=means.mean(axis=1)).sort_values("mean", kind="stable")
+
     def to_frame(self) -> pd.DataFrame:
         """A copy of `trials`."""
         return self.trials.copy()
@@ -94,7 +112,22 @@ class Study(Result):
             "trials": len(self.trials),
             "turned_down": self.turned_down,
             "summary": plain(self.summary().to_dict("records")),
+            "sampler_ranking": plain(self.sampler_ranking().reset_index().to_dict("records")),
         }
+
+    def tables(self) -> list[Table]:
+        return [self.table(), self._ranking_table()] if len(self.fidelity) else [self.table()]
+
+    def _ranking_table(self) -> Table:
+        ranking = self.sampler_ranking()
+        best = ranking[list(FEATURES)].dropna(axis=1).idxmin()
+        notes = [
+            f"Best for {'; for '.join(f'{feature}: {name}' for feature, name in best.items())}.",
+            "Each cell is the Kolmogorov-Smirnov distance between a sample's distribution and the "
+            "network's, from 0 (the same) to 1, as a mean over the fractions and repeats.",
+        ]
+        rows = list(ranking.itertuples(name=None))
+        return Table("Which sampler keeps the network best", ["sampler", *ranking], rows, notes)
 
     def table(self) -> Table:
         rows = [

@@ -8,9 +8,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from datetime import timedelta
+from itertools import product, starmap
 from typing import Any
 
+import numpy as np
+
 from tgpa_backends.analysis.study.design import Design, Trial, design_study
+from tgpa_backends.analysis.study.fidelity import MOST_REPEATS, profile_of, run_fidelity_trial
 from tgpa_backends.analysis.study.folder import (
     FORMAT_VERSION,
     Journal,
@@ -20,6 +24,7 @@ from tgpa_backends.analysis.study.folder import (
 )
 from tgpa_backends.analysis.study.outcome import Study
 from tgpa_backends.analysis.study.trials import Record, candidate, find_parent, run_trial
+from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import Backend, BackendChoice, get_backend
 from tgpa_backends.models.base import Model
 from tgpa_backends.runtime.arrays import Seed
@@ -27,6 +32,7 @@ from tgpa_backends.runtime.checks import whole_seed
 from tgpa_backends.runtime.errors import InputError
 from tgpa_backends.runtime.progress import track
 from tgpa_backends.runtime.workers import Workers, open_workers
+from tgpa_backends.sampling.rules import METHODS
 
 _SECONDS_BEFORE_ESTIMATE = 10
 
@@ -92,7 +98,10 @@ def sampling_study(
                 )
             _find_parents(design, workers, journal)
             _run_trials(design, workers, journal, say, library)
-            study = Study.of(manifest, journal.read("parent"), journal.read("trial"))
+            if manifest["format_version"] == FORMAT_VERSION:
+                compared = METHODS if samplers is None else design.settings.samplers
+                _compare_samplers(design, compared, workers, journal, library)
+            study = _saved_study(manifest, journal)
     return replace(study, backend=library.name if library else None)
 
 
@@ -101,7 +110,11 @@ def load_study(folder: str | os.PathLike[str]) -> Study:
     if (manifest := read_manifest(folder)) is None:
         raise InputError(f"{folder} holds no study")
     with open_journal(folder) as journal:
-        return Study.of(manifest, journal.read("parent"), journal.read("trial"))
+        return _saved_study(manifest, journal)
+
+
+def _saved_study(manifest: dict[str, Any], journal: Journal) -> Study:
+    return Study.of(manifest, *map(journal.read, ("parent", "trial", "fidelity")))
 
 
 def _is_finished(design: Design, journal: Journal) -> bool:
@@ -169,6 +182,36 @@ def _run_trials(
             for trial in trials
         )
         workers.run(run_trial, tasks, save)
+
+
+def _compare_samplers(
+    design: Design,
+    samplers: Sequence[str],
+    workers: Workers,
+    journal: Journal,
+    backend: Backend | None,
+) -> None:
+    """For the user's own network: how well each sampler keeps its structure."""
+    network, settings = design.slots[0].source, design.settings
+    if isinstance(network, Model):
+        return
+    repeats, done = range(min(settings.repeats, MOST_REPEATS)), journal.read("fidelity")
+    cells = product([0], samplers, settings.fractions, repeats)
+    if not (trials := [trial for trial in starmap(Trial, cells) if trial not in done]):
+        return
+    whole = profile_of(Prepared(network.matrix()), np.random.default_rng(design.parent_stream(0)))
+    shared = workers.share(network)
+    with track("Comparing the samplers", len(trials)) as advance:
+
+        def save(trial: Trial, record: Record) -> None:
+            journal.add("fidelity", trial, record)
+            advance(1)
+
+        tasks = (
+            (trial, (shared, whole, trial, settings, design.trial_stream(trial), backend))
+            for trial in trials
+        )
+        workers.run(run_fidelity_trial, tasks, save)
 
 
 def _redraw(design: Design, graph: int, found: Record) -> object:

@@ -15,7 +15,8 @@ from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import Backend
 from tgpa_backends.models.generation import draw_simple
 from tgpa_backends.runtime.threads import single_threaded
-from tgpa_backends.sampling.selection import choose, sample_size
+from tgpa_backends.sampling.bulk import Sampler
+from tgpa_backends.sampling.rules import Rules, share_of
 from tgpa_backends.tails import power_law_test
 from tgpa_backends.tails.bootstrap import PLAUSIBLE
 
@@ -55,16 +56,26 @@ def run_trial(
     stream: np.random.SeedSequence,
     backend: Backend | None,
 ) -> Record:
-    rng, size = np.random.default_rng(stream), sample_size(trial.fraction, graph.n)
-    seen, edges = choose(graph, trial.sampler, size, settings.burn, rng)
-    nodes = np.flatnonzero(seen).astype(np.int32)
+    rng = np.random.default_rng(stream)
     with single_threaded():
-        if backend is None:
-            whole = graph if edges is None else Edges(graph.n, edges).adjacency()
-            part = Prepared(whole.induced(nodes).matrix())
-        else:
-            part = Prepared(Prepared(graph.edges(), backend).subgraph(nodes, edges), backend)
-        return _test(part, settings.replicates, rng)
+        return _test(draw_sample(graph, trial, settings, rng, backend), settings.replicates, rng)
+
+
+def draw_sample(
+    graph: Adjacency,
+    trial: Trial,
+    settings: Settings,
+    rng: np.random.Generator,
+    backend: Backend | None,
+) -> Prepared:
+    size = share_of(trial.fraction, graph.n)
+    sampler = Sampler(Prepared.of_adjacency(graph), size, Rules(settings.burn), False, rng)
+    order, _, pairs = sampler.run(trial.sampler)
+    nodes = np.sort(order)
+    if backend is not None:
+        return Prepared(Prepared(graph.edges(), backend).subgraph(nodes, pairs), backend)
+    whole = graph if pairs is None else Edges(graph.n, pairs).adjacency()
+    return Prepared(whole.induced(nodes).matrix())
 
 
 def _child(stream: np.random.SeedSequence, *key: int) -> np.random.Generator:

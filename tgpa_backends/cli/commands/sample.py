@@ -18,15 +18,27 @@ from tgpa_backends.cli.options import (
 from tgpa_backends.cli.output import Output, OutputFormat, deliver
 from tgpa_backends.cli.source import Source, with_source
 from tgpa_backends.io.streams import STANDARD_STREAM
-from tgpa_backends.sampling.methods import BURN, METHODS
+from tgpa_backends.sampling.rules import BURN, METHODS, REFERRALS, RESTART, WALKERS
 
 
 @with_source
 def sample(
     source: Source,
-    fraction: Annotated[float, Option(help="The share of the nodes to take.")],
+    fraction: Annotated[float | None, Option(help="The share of the nodes to take.")] = None,
+    size: Annotated[int | None, Option(metavar="N", help="Or their number.")] = None,
     method: Annotated[str, Option(metavar="NAME", help=", ".join(METHODS))] = "forest_fire",
+    start: Annotated[
+        list[str] | None, Option(metavar="NODE", help="Where a crawl sets out. It may repeat.")
+    ] = None,
+    along_arrows: Annotated[
+        bool, Option("--along-arrows", help="Have a crawl follow a directed graph's arrows.")
+    ] = False,
     burn: Burn = BURN,
+    referrals: Annotated[
+        int, Option(help="The most that a snowball's node brings in.")
+    ] = REFERRALS,
+    restart: Annotated[float, Option(help="Chance that a restart walk goes back.")] = RESTART,
+    walkers: Annotated[int, Option(help="Walkers in frontier sampling.")] = WALKERS,
     engine: Engine = "bulk",
     output: Output = STANDARD_STREAM,
     to: OutputFormat = None,
@@ -44,7 +56,13 @@ def sample(
         whole,
         method.replace("-", "_"),
         fraction,
+        size=size,
+        start=start,
+        directed=along_arrows,
         burn=burn,
+        referrals=referrals,
+        restart=restart,
+        walkers=walkers,
         engine=engine,
         backend=library,
         rng=seed,

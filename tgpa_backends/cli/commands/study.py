@@ -97,6 +97,8 @@ def _export(result: tg.Study, folder: Path) -> None:
     from tgpa_backends.reporting.study_plots import MEASURES, save_study_plot
 
     tables = {"trials": result.trials, "parents": result.parents, "summary": result.summary()}
+    if len(result.fidelity):
+        tables["fidelity"] = result.fidelity
     for name, table in tables.items():
         with replacing(folder / f"{name}.csv") as temporary:
             table.to_csv(temporary, index=False)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Literal, Protocol, TypeAlias
 
 from tgpa_backends.core.protocol.records import G, Records
@@ -10,6 +12,8 @@ from tgpa_backends.runtime.arrays import Names, Nodes
 
 Engine: TypeAlias = Literal["bulk", "stepwise"]
 ENGINES: tuple[Engine, ...] = ("bulk", "stepwise")
+
+Insert: TypeAlias = Callable[[int, int], object]
 
 
 class Growth(Records[G], Protocol[G]):
@@ -21,3 +25,14 @@ class Growth(Records[G], Protocol[G]):
 
         Whatever it refuses, it refuses before the graph changes.
         """
+
+    def inserting(self, graph: G) -> AbstractContextManager[Insert | None]:
+        """For a ``with`` block: what adds one edge as `extend` would, but in constant time.
+
+        It is None if the library cannot do that, and edges then go to `extend` in batches.
+        """
+        return nullcontext()
+
+    def holds_repeats(self, graph: G) -> bool:
+        """False for a graph whose class, unlike others of its library, has no parallel edges."""
+        return True

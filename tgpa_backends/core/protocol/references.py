@@ -24,7 +24,7 @@ class BareCall(NamedTuple):
 class References(Protocol[G]):
     """A backend may have any of these methods, and `validate` uses those that it finds.
 
-    The first three run in a process of their own, so they may seed global state.
+    Those that take a seed run in a process of their own, so they may seed global state.
     """
 
     def reference_graph(self, model: str, seed: int, **parameters: Any) -> G | None:
@@ -33,6 +33,21 @@ class References(Protocol[G]):
 
     def reference_rewiring(self, graph: G, keep: str, seed: int) -> G | None:
         """A well-mixed copy by the library's own rewiring, or None if it cannot `keep` that."""
+        return None
+
+    def reference_search(self, graph: G, method: str) -> list[int] | None:
+        """The nodes as the library's own "breadth_first" or "depth_first" search from 0 finds them.
+
+        `graph` was built from sorted edges, and lower neighbours must be tried first.
+        """
+        return None
+
+    def reference_walk(self, graph: G, start: int, steps: int, seed: int) -> list[int] | None:
+        """The nodes of the library's own random walk, `start` included."""
+        return None
+
+    def reference_edges(self, graph: G, count: int, seed: int) -> list[tuple[int, int]] | None:
+        """Uniform edges by the library's own draw, with replacement."""
         return None
 
     def reference_exponent(self, degrees: list[int], xmin: int) -> float | None:

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol, TypeAlias
 
 from tgpa_backends.core.protocol.records import Declared, G, Records
 from tgpa_backends.runtime.arrays import Mask, Nodes
+
+Lookup: TypeAlias = Callable[[int], list[int]]
 
 
 class Sampling(Records[G], Protocol[G]):
@@ -16,6 +20,15 @@ class Sampling(Records[G], Protocol[G]):
     def neighbors(self, graph: G, node: int) -> list[int]:
         """The far end of each half-edge at `node`, whatever its direction. A loop has two."""
 
+    def neighbor_lookup(self, graph: G) -> Lookup:
+        """`neighbors` for many calls, with any table of ids made once. It must see new edges."""
+        return partial(self.neighbors, graph)
+
+    def successor_lookup(self, graph: G) -> Lookup:
+        """For a directed graph, what lists the nodes that a node's arcs lead to."""
+        starts, heads = self.to_edges(graph, labelled=False).adjacency(directed=True).lists
+        return lambda node: heads[starts[node] : starts[node + 1]].tolist()
+
     @abstractmethod
     def subgraph(self, graph: G, nodes: Nodes, keep: Mask | None, attributes: Declared) -> G:
         """A new graph on the ascending `nodes`, in that order, with its attributes.
@@ -23,3 +36,9 @@ class Sampling(Records[G], Protocol[G]):
         It has every edge among them, or only the rows of `to_edges` that `keep` marks.
         `attributes` gives names and types for a library that cannot list its own.
         """
+
+
+def by_position(ids: list[int], lookup: Callable[[int], list[int]]) -> Lookup:
+    """From a `lookup` that takes and gives the library's own `ids`."""
+    position = {own: place for place, own in enumerate(ids)}
+    return lambda node: [position[own] for own in lookup(ids[node])]

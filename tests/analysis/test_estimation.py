@@ -1,0 +1,181 @@
+"""Coverage is tested by one-sided binomial tests, each at a level of 1e-4."""
+
+import functools
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+from graphs import awkward, from_networkx, to_networkx
+from hypothesis import given
+from scipy import stats
+
+import tgpa_backends as tg
+
+LEVEL = 1e-4
+QUANTITIES = "nodes", "edges", "mean_degree", "global_clustering", "mean_local_clustering"
+
+
+def truth_of(graph):
+    n, m = len(graph), graph.size()
+    values = n, m, 2 * m / n, nx.transitivity(graph), nx.average_clustering(graph)
+    return dict(zip(QUANTITIES, values, strict=True))
+
+
+@functools.cache
+def clustered():
+    graph = nx.powerlaw_cluster_graph(3000, 3, 0.6, seed=0)
+    for node, degree in graph.degree:  # attributes that go with degree, so that a bias would show
+        graph.nodes[node].update(age=math.log(degree), hub=degree > 5, kind="ab"[degree > 3])
+    return graph
+
+
+def covers(interval, value):
+    return interval.low <= value <= interval.high
+
+
+@given(edges=awkward())
+def test_a_budget_past_the_component_counts_it_exactly(edges):
+    if edges.n:
+        whole = nx.Graph(to_networkx(edges).to_undirected())
+        whole.remove_edges_from(list(nx.selfloop_edges(whole)))
+        part = whole.subgraph(nx.node_connected_component(whole, 0))
+        found = tg.estimate(edges, max(edges.n, 2), start=0, rng=0)
+        assert (found.exact, found.mixed, found.asked) == (True, True, len(part))
+        for name, value in truth_of(part).items():
+            assert np.nan_to_num(getattr(found, name).value) == pytest.approx(value)
+        shares = np.array(nx.degree_histogram(part)) / len(part)
+        np.testing.assert_allclose(found.degree_distribution.value, shares)
+
+
+def test_estimates_are_near_the_truth_and_their_intervals_cover():
+    graph, ready = clustered(), tg.prepare(clustered(), backend="scipy")
+    runs = [tg.estimate(ready, 400, means=["age", "hub", "kind"], rng=seed) for seed in range(100)]
+    assert np.mean([run.mixed for run in runs]) > 0.8
+    degrees = np.array([degree for _, degree in graph.degree])
+    cases = [([getattr(r, name) for r in runs], value) for name, value in truth_of(graph).items()]
+    means = {"age": np.log(degrees), "hub": degrees > 5, "kind = a": degrees <= 3}
+    cases += [([run.means[name] for run in runs], each.mean()) for name, each in means.items()]
+    for k in 3, 4, 8:
+        shares = [vars(run.degree_distribution).values() for run in runs]
+        cases.append(([tg.Interval(*(a[k] for a in s)) for s in shares], np.mean(degrees == k)))
+    for intervals, value in cases:
+        covered = sum(covers(interval, value) for interval in intervals)
+        assert stats.binomtest(covered, len(runs), 0.95, alternative="less").pvalue > LEVEL
+        estimates = np.array([interval.value for interval in intervals])
+        assert np.median(estimates) == pytest.approx(value, rel=0.1)
+        widths = [interval.high - interval.low for interval in intervals]
+        assert np.median(widths) < 7 * estimates.std()  # 3.9 for a perfect interval
+
+
+def test_a_lattice_is_reported_as_not_mixed():
+    grid = tg.prepare(from_networkx(nx.grid_2d_graph(70, 70)), backend="scipy")
+    runs = [tg.estimate(grid, 490, rng=seed) for seed in range(40)]
+    assert sum(run.mixed and not covers(run.nodes, 4900) for run in runs) <= 8
+    assert "NOT MIXED" in str(next(run for run in runs if not run.mixed))
+
+
+def test_a_vast_network_has_a_mean_degree_but_no_upper_size():
+    def neighbors(node):  # an endless tree whose levels have degrees 3 and 5 in turn
+        children = 3 if node == () else 4 if len(node) % 2 else 2
+        return [*[node[:-1]] * bool(node), *((*node, child) for child in range(children))]
+
+    found = tg.estimate(neighbors, 300, start=(), rng=0)
+    assert (found.mixed, found.nodes.high, found.edges.high) == (True, math.inf, math.inf)
+    assert found.mean_degree.value == pytest.approx(2 / (1 / 3 + 1 / 5), rel=0.02)
+    assert '"high": null' in found.to_json()
+
+
+def test_one_seed_gives_one_result_on_every_backend_and_from_a_function(backend):
+    bare = from_networkx(clustered())
+    found = tg.estimate(backend.from_edges(bare), 300, start=7, rng=1)
+    asked = tg.estimate(lambda node: reversed(list(clustered()[node])), 300, start=7, rng=1)
+    assert found.backend == backend.name
+    assert found.to_dict() | {"backend": None} == asked.to_dict()
+
+
+class Api:
+    def __init__(self, fails_at=None, error=None):
+        self.calls, self.fails_at, self.error = [], fails_at, error
+
+    def __call__(self, node):
+        if len(self.calls) == self.fails_at:
+            self.fails_at = None
+            raise self.error
+        self.calls.append(node)
+        return clustered()[node]
+
+
+@pytest.mark.parametrize("budget", [2, 3, 50, 500])
+def test_the_function_is_asked_within_budget_and_never_twice(budget):
+    api = Api()
+    found = tg.estimate(api, budget, start=0, rng=0)
+    assert len(api.calls) == len(set(api.calls)) == found.asked == budget
+    assert found.mixed is (budget > 3)
+    tg.estimate(api, budget + 20, start=0, fetched=found.fetched, rng=0)
+    assert len(api.calls) == len(set(api.calls))
+
+
+@pytest.mark.parametrize("error", [TimeoutError("rate limit"), KeyboardInterrupt()])
+def test_a_stopped_crawl_goes_on_to_the_same_result(error):
+    api = Api(120, error)
+    with pytest.raises(type(error)) as stop:
+        tg.estimate(api, 300, start=0, rng=4)
+    assert "120 nodes are kept" in stop.value.__notes__[0]
+    resumed = tg.estimate(api, 300, start=0, fetched=stop.value.fetched, rng=4)
+    assert len(api.calls) == len(set(api.calls)) == 300
+    assert resumed == tg.estimate(Api(), 300, start=0, rng=4)
+
+
+def test_a_few_one_way_links_are_mended_and_many_are_refused():
+    def hiding(node):
+        return [other for other in clustered()[node] if (node + 3 * other) % 97]
+
+    found = tg.estimate(hiding, 600, start=0, rng=0)
+    assert found.one_way > 0
+    assert covers(found.mean_degree, truth_of(clustered())["mean_degree"])
+    arcs = nx.gnm_random_graph(1000, 20_000, seed=0, directed=True)
+    with pytest.raises(tg.InputError, match="not mutual"):
+        tg.estimate(arcs.successors, 300, start=0, rng=0)
+
+
+def test_a_trapped_walk_ends():
+    graph = nx.disjoint_union(nx.complete_graph(200), nx.complete_graph(200))
+    nx.add_path(graph, [0, *range(400, 461), 200])  # leaving a clique takes 40,000 steps
+    found = tg.estimate(graph, 300, start=430, rng=0)
+    assert found.asked < 300
+    assert not found.mixed
+
+
+def test_missing_values_are_left_out_of_a_mean():
+    graph = nx.path_graph(4)
+    nx.set_node_attributes(graph, {0: 1.0, 1: 3, 2: math.nan}, "age")
+    assert tg.estimate(graph, 4).means["age"].value == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (lambda node: [], {}, "needs start="),
+        (lambda node: None, {"start": 0}, "no list"),
+        (lambda node: "ab", {"start": 0}, "no list"),
+        (lambda node: [{"id": 1}], {"start": 0}, "must be ids"),
+        (lambda node: [], {"start": 0, "means": "age"}, "takes functions"),
+        ([(0, 1)], {"means": "age"}, "no attribute 'age'"),
+        ([(0, 1)], {"start": [0, 1]}, "from one node"),
+        ([(0, 1)], {"budget": 0.1}, "budget must be"),
+        (tg.Edges(0, []), {}, "without nodes"),
+    ],
+)
+def test_bad_input(source, options, message):
+    with pytest.raises(tg.InputError, match=message):
+        tg.estimate(source, **{"budget": 10} | options)
+
+
+def test_the_command_prints_what_the_function_gives(tgpa, tmp_path):
+    tg.write(clustered(), path := tmp_path / "g.graphml")
+    printed = tgpa("estimate", path, "--budget", 300, "--start", 5, "--seed", 2, "--json").json
+    found = tg.estimate(clustered(), 300, start=5, rng=2)
+    assert printed["mean_degree"] == vars(found.mean_degree)
+    assert printed["means"].keys() == {"age", "hub"}
+    assert "component that the crawl could reach" in tgpa("estimate", path, "--budget", 300).out

@@ -1,0 +1,104 @@
+"""`Estimate`: what a crawl says of the whole network."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from tgpa_backends.analysis.estimation.inference import Interval
+from tgpa_backends.results.base import Result, frame_of
+from tgpa_backends.results.tables import Table
+from tgpa_backends.runtime.arrays import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_QUANTITIES = ("nodes", "edges", "mean_degree", "global_clustering", "mean_local_clustering")
+
+
+@dataclass(frozen=True)
+class Estimate(Result):
+    """What `estimate` found, for the component in which the crawl started.
+
+    Attributes
+    ----------
+    nodes, edges, mean_degree, global_clustering, mean_local_clustering : Interval
+        Each has a `value`, and the `low` and `high` ends of its 95% interval. A size's `high` is
+        infinite if the network is too large for this budget to bound it.
+    degree_distribution : Interval
+        Of arrays, whose entry k is the share of nodes with degree k.
+    means : dict of Interval
+        The mean of each node attribute, or the share of each of its values if it is text.
+    mixed : bool
+        False if the walk stayed in one region or was too short. Then no interval can be trusted.
+    exact : bool
+        Whether the crawl came to the end of the component, so that nothing is an estimate.
+    asked : int
+        How many nodes' neighbours it used.
+    one_way : int
+        How many links only one of their two ends listed.
+    backend : str or None
+        The library that served the neighbours, unless your function did.
+    fetched : mapping
+        Each node's neighbours as your function gave them. Pass it on, to go on with more budget.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.estimate([(0, 1), (1, 2), (2, 0), (2, 3)], budget=100, rng=1)
+    >>> found.exact, found.global_clustering.value
+    (True, 0.6)
+    """
+
+    nodes: Interval[float]
+    edges: Interval[float]
+    mean_degree: Interval[float]
+    global_clustering: Interval[float]
+    mean_local_clustering: Interval[float]
+    degree_distribution: Interval[Floats] = field(repr=False)
+    means: dict[str, Interval[float]]
+    mixed: bool
+    exact: bool
+    asked: int
+    one_way: int
+    backend: str | None = None
+    _fetched: Mapping[Any, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def fetched(self) -> Mapping[Any, Any]:
+        return self._fetched
+
+    def _quantities(self) -> dict[str, Interval[float]]:
+        named = {name: getattr(self, name) for name in _QUANTITIES}
+        return named | {f"mean of {label}": found for label, found in self.means.items()}
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each quantity, with its `value`, `low` and `high`."""
+        rows = [{"quantity": name} | vars(found) for name, found in self._quantities().items()]
+        return frame_of(rows, "quantity")
+
+    def table(self) -> Table:
+        rows: list[list[object]] = []
+        for name, found in self._quantities().items():
+            numbers = list(vars(found).values())
+            if name in ("nodes", "edges"):
+                numbers = [round(number) if number < 1e15 else number for number in numbers]
+            label = name.replace("_", " ") if name in _QUANTITIES else name
+            rows.append([label, *numbers[: 1 if self.exact else 3]])
+        notes = ["These speak for the component that the crawl could reach, as a simple graph."]
+        if self.one_way:
+            notes.append(
+                f"{self.one_way:,} links were listed by one end only; the first answer held."
+            )
+        if self.exact:
+            title = f"The crawl saw the whole component, of {self.asked:,} nodes"
+            return Table(title, ("quantity", "value"), rows, notes)
+        title = f"Estimates from {self.asked:,} nodes, with 95% intervals"
+        if not self.mixed:
+            title += ": NOT MIXED"
+            notes.append(
+                "The walk has not mixed: it stayed in one region, or was too short. The numbers "
+                "describe that region, and the intervals cannot be trusted. Try a larger budget."
+            )
+        return Table(title, ("quantity", "estimate", "low", "high"), rows, notes)

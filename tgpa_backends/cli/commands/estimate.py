@@ -1,0 +1,49 @@
+"""``tgpa estimate``"""
+
+from typing import Annotated
+
+from typer import Option
+
+import tgpa_backends as tg
+from tgpa_backends.cli.options import (
+    Backend,
+    Json,
+    Latex,
+    Markdown,
+    SeedOption,
+    choose_style,
+    emit,
+    named_backend,
+    settle_seed,
+)
+from tgpa_backends.cli.source import Source, with_source
+
+
+@with_source
+def estimate(
+    source: Source,
+    budget: Annotated[int, Option(metavar="N", help="The most nodes to ask for neighbours.")],
+    start: Annotated[
+        str | None, Option(metavar="NODE", help="Unset: a node of the largest component.")
+    ] = None,
+    means: Annotated[
+        str | None, Option(metavar="A,B", help="Node attributes to average. Unset: the numeric.")
+    ] = None,
+    backend: Backend = None,
+    seed: SeedOption = None,
+    as_json: Json = False,
+    markdown: Markdown = False,
+    latex: Latex = False,
+) -> None:
+    """Estimate a network's size, degrees and clustering from a crawl."""
+    style = choose_style(json=as_json, markdown=markdown, latex=latex)
+    library, seed = named_backend(backend) or "scipy", settle_seed(seed)
+    found = tg.estimate(
+        source.read(),
+        budget,
+        start=start,
+        means=None if means is None else means.split(","),
+        backend=library,
+        rng=seed,
+    )
+    emit(found, as_json, style, seed=seed)

@@ -1,0 +1,78 @@
+"""From the names or ids by which a user knows nodes to their positions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from tgpa_backends.core.columns import NAME_KEYS
+from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.runtime.errors import InputError
+
+
+def locate(prepared: Prepared, wanted: Any) -> tuple[int, ...]:
+    """The distinct positions of one node or of several.
+
+    A node is sought among the names, then among the library's ids, and then among both as text.
+    Where the nodes are their own ids, as in NetworkX, those come first.
+    """
+    several = isinstance(wanted, Iterable) and not isinstance(wanted, str | bytes)
+    nodes = list(wanted) if several else [wanted]
+    finder = _Finder(prepared, [wanted, *nodes])
+    if isinstance(wanted, tuple | frozenset) and finder.matches(wanted):
+        nodes = [wanted]  # such as a node of a grid
+    if not nodes:
+        raise InputError("start= lists no node")
+    return tuple(dict.fromkeys(map(finder.position, nodes)))
+
+
+class _Finder:
+    def __init__(self, prepared: Prepared, sought: list[Any]) -> None:
+        record = prepared.with_only(NAME_KEYS)
+        self.n, self.ids_first = record.n, prepared.known_by_id
+        self.sought = set(filter(_can_be_a_node, sought))
+        self.names = [] if record.names is None else record.names.tolist()
+        self.ids = [] if record.ids is None else record.ids.tolist()
+        self.by_name, self.by_id = self._index(self.names), self._index(self.ids)
+
+    @cached_property
+    def by_text(self) -> dict[Any, list[int]]:
+        return self._index(map(str, self.names or self.ids or range(self.n)))
+
+    def position(self, node: Any) -> int:
+        found = self.matches(node)
+        if not found:
+            raise InputError(f"the graph has no node {node!r:.80}, by name or by id")
+        if len(found) > 1:
+            raise InputError(f"{len(found):,} nodes are called {node!r:.80}; give the id of one")
+        return found[0]
+
+    def matches(self, node: Any) -> list[int]:
+        return next(filter(None, self._candidates(node)), []) if _can_be_a_node(node) else []
+
+    def _candidates(self, node: Any) -> Iterator[list[int]]:
+        named, with_id = self.by_name.get(node, []), self.by_id.get(node, [])
+        if not self.ids and isinstance(node, Integral) and 0 <= int(node) < self.n:
+            with_id = [int(node)]
+        yield from (with_id, named) if self.ids_first or len(named) > 1 else (named, with_id)
+        if isinstance(node, str):
+            yield self.by_text.get(node, [])
+
+    def _index(self, keys: Iterable[Any]) -> dict[Any, list[int]]:
+        index: dict[Any, list[int]] = {}
+        for position, key in enumerate(keys):
+            if key.__hash__ is not None and key in self.sought:
+                index.setdefault(key, []).append(position)
+        return index
+
+
+def _can_be_a_node(node: Any) -> bool:
+    try:
+        hash(node)
+    except TypeError:
+        return False
+    return not isinstance(node, bool | np.bool_)
