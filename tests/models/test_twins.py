@@ -53,6 +53,39 @@ def test_without_communities_it_repeats_edges_by_chance_alone():
     assert np.mean(twins) < np.mean(chance) + 0.005  # four standard errors
 
 
+@pytest.mark.parametrize("communities", [True, False])
+def test_clustering_is_kept_in_a_network_of_cliques(coauthors, communities):
+    twin = tg.twin(coauthors, communities=communities, rng=1)
+    assert dict(twin.degree) == dict(coauthors.degree)
+    assert clustering(twin) == pytest.approx(clustering(coauthors), rel=0.05)
+    assert sizes(twin) == sizes(coauthors)
+
+
+def repeated(graph, copies):
+    return np.mean([copy.multiply(graph).nnz for copy in copies]) / graph.nnz
+
+
+def test_without_communities_cliques_of_hubs_are_not_rebuilt(data):
+    graph = tg.prepare(tg.read(data / "networks" / "PGPgiantcompo.graph")).adjacency.matrix()
+    twins = [tg.twin(graph, communities=False, rng=seed) for seed in range(3)]
+    chance = [tg.rewire(graph, rng=seed) for seed in range(3)]
+    assert repeated(graph, twins) < repeated(graph, chance) + 0.005
+    for twin in twins:
+        assert tg.assortativity(twin) == pytest.approx(tg.assortativity(graph), abs=0.03)
+        ours, real = tg.clustering(twin), tg.clustering(graph)
+        assert ours.global_coefficient == pytest.approx(real.global_coefficient, rel=0.05)
+        assert ours.mean_local == pytest.approx(real.mean_local, rel=0.05)
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+def test_without_communities_a_lone_clique_does_not_come_back_alone(scale):
+    graph = nx.disjoint_union(NETWORK, nx.complete_graph(14))
+    twin = tg.twin(graph, scale, communities=False, rng=1)
+    assert sizes(twin)[:-1] == sorted(sizes(graph)[:-1] * scale)
+    same_size = [nodes for nodes in nx.connected_components(twin) if len(nodes) == 14]
+    assert [twin.subgraph(nodes).size() for nodes in same_size] == [14] * scale
+
+
 def test_each_draw_is_fresh():
     model = pickle.loads(pickle.dumps(tg.Twin.of(NETWORK)))
     first, second = (tg.generate(model, backend="networkx", rng=seed) for seed in (1, 2))

@@ -95,15 +95,23 @@ def clashes(w: Wiring, p: int, q: int) -> bool:
 
 
 @lean
+def exchange(owner: Nodes, mate: Nodes, other: Nodes, one: int, two: int) -> None:
+    """The part of `trade` that re-pairs half-edges. It only writes to the far ends, never reads."""
+    here, there = np.uint32(one), np.uint32(two)
+    first, second = np.uint32(mate[here]), np.uint32(mate[there])
+    mate[here], mate[second], mate[there], mate[first] = second, here, first, there
+    other[here], other[there] = other[there], other[here]
+    other[first], other[second] = owner[there], owner[here]
+
+
+@lean
 def trade(w: Wiring, one: int, two: int) -> None:
     """Two half-edges trade partners. Doing it again undoes it."""
     first, second = w.mate[one], w.mate[two]
     if len(w.bits):
         _flip(w, one)
         _flip(w, two)
-    w.mate[one], w.mate[second], w.mate[two], w.mate[first] = second, one, first, two
-    w.other[one], w.other[two] = w.other[two], w.other[one]
-    w.other[first], w.other[second] = w.other[second], w.other[first]
+    exchange(w.owner, w.mate, w.other, one, two)
     if len(w.bits):
         _flip(w, one)
         _flip(w, two)
@@ -144,12 +152,16 @@ def splits_off(w: Wiring, node: int, goal: int, search: Search) -> bool:
 
 
 @lean
-def stays_whole(w: Wiring, one: int, two: int, search: Search) -> bool:
-    """After a trade, whether no small piece has come loose. An empty queue asks for no check."""
+def trade_if_whole(w: Wiring, one: int, two: int, search: Search) -> bool:
+    """Make a trade, unless a small piece would come loose. An empty queue asks for no check."""
+    trade(w, one, two)
     if not len(search.queue):
         return True
     u, v = w.owner[one] % w.n, w.owner[two] % w.n
-    return not splits_off(w, u, v, search) and not splits_off(w, v, u, search)
+    if splits_off(w, u, v, search) or splits_off(w, v, u, search):
+        trade(w, one, two)
+        return False
+    return True
 
 
 @lean
@@ -178,11 +190,7 @@ def swap_edges(w: Wiring, groups: Groups, search: Search, tries: int, state: Wor
         if directed and abs(b - c) == w.n:
             made += _turn_triangle(w, groups, one, two)
         elif not (clashes(w, a, d) or clashes(w, c, b)):
-            trade(w, one, two)
-            if stays_whole(w, one, two, search):
-                made += 1
-            else:
-                trade(w, one, two)
+            made += trade_if_whole(w, one, two, search)
     return made
 
 

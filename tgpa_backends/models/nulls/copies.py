@@ -160,7 +160,8 @@ def twin(
         How many times as many nodes to draw. A whole number keeps the mean degree and clustering;
         a fraction takes some of the communities, and is only as typical as they are.
     communities : bool
-        False makes a rougher twin, which repeats only what degrees and their correlation force.
+        False makes a rougher twin, which repeats about as few edges as a random graph with these
+        degrees, unless its triangles need cliques of hubs. Its clustering by degree is rough.
     backend : str or GraphBackend, optional
         Whose graph to return. Unset: the input's library's, or the default backend's for a table.
     rng : int or numpy.random.Generator, optional

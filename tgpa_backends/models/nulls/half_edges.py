@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from tgpa_backends import kernels
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.kernels.wiring import Groups, Search, Wiring
 from tgpa_backends.models.nulls.partition import numbered
-from tgpa_backends.runtime.arrays import Nodes
+from tgpa_backends.runtime.arrays import Ints, Mask, Nodes
 
 _NONE = np.empty(0, np.int32)
 _TRIES_AT_ONCE = 2**20
@@ -36,6 +37,10 @@ def wire(n: int, ends: Nodes, directed: bool = False, rows: bool = False) -> Wir
 
 def copy_of(w: Wiring) -> Wiring:
     return w._replace(mate=w.mate.copy(), other=w.other.copy(), row=w.row.copy())
+
+
+def restore(w: Wiring, before: Wiring) -> None:
+    w.mate[:], w.other[:], w.row[:] = before.mate, before.other, before.row
 
 
 def ends_of(w: Wiring) -> Nodes:
@@ -88,7 +93,7 @@ def shuffle(
         before = copy_of(w) if 0 < reach < w.n else None
         done = kernels.wiring.swap_edges(w, groups, search_of(w, reach), min(batch, tries), state)
         if before is not None and pieces_of(w)[0] > pieces:
-            w.mate[:], w.other[:], w.row[:] = before.mate, before.other, before.row
+            restore(w, before)
             reach *= 3
         else:
             tries, made = tries - batch, made + done
@@ -137,7 +142,32 @@ def join(w: Wiring, levels: list[Groups], component: Nodes, rng: np.random.Gener
         by_size = np.lexsort((sizes, home))
         is_loose = np.zeros(count, bool)
         is_loose[by_size[:-1]] = np.diff(home[by_size]) == 0  # all but each component's largest
-        halves = rng.permutation(np.flatnonzero(is_loose[piece[w.owner]]).astype(np.int32))
-        loose = halves[np.unique(piece[w.owner[halves]], return_index=True)[1]]
         groups = levels[min(attempt // 6, len(levels) - 1)]
+        halves = np.flatnonzero(is_loose[piece[w.owner]])
+        if attempt >= 6 * (len(levels) + 1):  # it is nearly a tree, so chance seldom finds a cycle
+            is_broken = np.bincount(home)[component] > 1
+            halves = np.flatnonzero(is_broken[w.owner] & _closes_a_cycle(w))
+            groups = _one_in_each_piece(groups, piece[w.owner], rng)
+        loose = _one_of_each(halves, piece[w.owner], rng)
         kernels.wiring.join_pieces(w, groups, piece, loose, state)
+
+
+def _one_of_each(halves: Ints, label: Nodes, rng: np.random.Generator) -> Nodes:
+    """A random one of the `halves` for each `label` among them, in the order of the labels."""
+    shuffled = rng.permutation(halves.astype(np.int32))
+    return np.asarray(shuffled[np.unique(label[shuffled], return_index=True)[1]])
+
+
+def _closes_a_cycle(w: Wiring) -> Mask:
+    """Which half-edges are left out of a spanning forest."""
+    pairs = w.owner % w.n, w.other % w.n
+    forest = minimum_spanning_tree(sparse.csr_array((np.ones(len(w.mate)), pairs), (w.n, w.n)))
+    return ~Edges(w.n, np.column_stack(pairs)).joining(np.column_stack(forest.nonzero()))
+
+
+def _one_in_each_piece(groups: Groups, piece: Nodes, rng: np.random.Generator) -> Groups:
+    """The same groups, in which a small piece is as likely a partner as a large one."""
+    members = _one_of_each(np.arange(len(piece)), numbered(groups.of_half, piece), rng)
+    # An empty group at the end, since `partner` takes a lone group to be all the half-edges.
+    sizes = np.bincount(groups.of_half[members], minlength=len(groups.starts))
+    return Groups(groups.of_half, np.append(0, np.cumsum(sizes)).astype(np.int32), members)

@@ -12,6 +12,7 @@ from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.models.base import Model, Request, Space
 from tgpa_backends.models.nulls import half_edges
+from tgpa_backends.models.nulls.chance import Chance, blend_components
 from tgpa_backends.models.nulls.partition import component_labels, find_communities, numbered
 from tgpa_backends.models.nulls.triangles import (
     ClassMeans,
@@ -30,7 +31,7 @@ class Twin(Model):
 
     Make one with `Twin.of`, and draw from it with `generate`, at any number of nodes. A *class* is
     the nodes of one community whose degrees are within a factor of two. A draw deals out the edges
-    between classes at random, and then closes triangles as TGPA does.
+    between classes at random, plants cliques, and then closes triangles as TGPA does.
 
     Attributes
     ----------
@@ -43,8 +44,10 @@ class Twin(Model):
         and degree, so they do not say which node was of which kind.
     means : ClassMeans
         Each kind's triangles, local clustering and neighbours' degrees.
-    keeps_communities : bool
-        If not, `communities` are the components, and nodes of equal degree change places.
+    chance : Chance or None
+        Only without communities: how densely the network links each two bands of degrees, which
+        a draw uses to repeat few of its edges. Then `communities` and `classes` are the components,
+        `kinds` span them, and nodes of equal degree change places.
     """
 
     name = "twin"
@@ -56,7 +59,7 @@ class Twin(Model):
     links: Any
     kinds: Nodes
     means: ClassMeans
-    keeps_communities: bool
+    chance: Chance | None
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
@@ -88,24 +91,35 @@ class Twin(Model):
         if not simple.n:
             raise InputError("a twin takes a graph with at least one node")
         components = component_labels(simple)
-        found = find_communities(simple) if communities else components
-        classes = numbered(found, degree_bins(simple.degrees))
+        bins = degree_bins(simple.degrees)
+        if communities:
+            found, chance = find_communities(simple), None
+            classes = numbered(found, bins)
+            kinds = numbered(classes, clustering_bins(simple))
+        else:
+            found = classes = components = blend_components(simple, components)
+            kinds, chance = numbered(bins, clustering_bins(simple)), Chance.of(simple)
         count, pairs = classes.max() + 1, (classes.repeat(simple.degrees), classes[simple.indices])
+        if not communities:  # blending has left some of the real edges between components
+            pairs = pairs[0], pairs[0]
         links = csr_array((np.ones(len(simple.indices), np.int32), pairs), (count, count))
-        kinds, alike = numbered(classes, clustering_bins(simple)), numbered(found, simple.degrees)
-        means = ClassMeans.of(simple, kinds)
+        means, alike = ClassMeans.of(simple, kinds), numbered(found, simple.degrees)
         kinds[np.argsort(alike, kind="stable")] = kinds[np.lexsort((kinds, alike))]
-        return cls(
-            simple.degrees, classes, found, components, links, kinds, means, bool(communities)
-        )
+        return cls(simple.degrees, classes, found, components, links, kinds, means, chance)
 
     @classmethod
     def spaces(cls, graph: Adjacency) -> list[Space]:
         return [Space(0, lambda: cls.of(graph.matrix()))]
 
     @property
+    def keeps_communities(self) -> bool:
+        return self.chance is None
+
+    @property
     def numbers_told(self) -> int:
         between = (self.links.nnz + np.count_nonzero(self.links.diagonal())) // 2
+        if self.chance:
+            between += np.count_nonzero(np.triu(self.chance.density))
         return int(2 * len(self.degrees) + between + 5 * len(self.means.triangles))
 
     def __repr__(self) -> str:
@@ -143,7 +157,18 @@ class Twin(Model):
         half_edges.join(w, levels, component, rng)
         alike = numbered(community, copy, self.degrees[like])
         kinds = self.kinds[like][_exchange(alike, rng)]
-        close_triangles(w, levels[0], kinds, self.means, community, rng, connected=True)
+        close_triangles(
+            w,
+            levels[0],
+            kinds,
+            self.means,
+            community,
+            rng,
+            connected=True,
+            piece=numbered(copy, component),
+            chance=self.chance.for_nodes(like) if self.chance else None,
+            gentle=self.keeps_communities,
+        )
         half_edges.join(w, levels, component, rng)
         ends = half_edges.ends_of(w)
         return Edges(n, ends if self.keeps_communities else _exchange(np.diff(w.starts), rng)[ends])
