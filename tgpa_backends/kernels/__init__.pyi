@@ -6,6 +6,7 @@ from . import cliques as cliques
 from . import closure as closure
 from . import communities as communities
 from . import connectivity as connectivity
+from . import curveball as curveball
 from . import distances as distances
 from . import growth as growth
 from . import lanczos as lanczos

@@ -18,6 +18,7 @@ from tgpa_backends.runtime.arrays import Ints, Mask, Nodes
 _NONE = np.empty(0, np.int32)
 _TRIES_AT_ONCE = 2**20
 _BITS_A_HALF_EDGE = 256  # so that a table of all pairs takes no more than twice the graph's room
+_MOST_SKEW = 20  # mean square degree over squared mean, up to which curveball is the faster
 _FIRST_REACH = 24
 _MOST_SWEEPS = 256
 _LEAST_TRIES = 1500  # so that a tiny graph's sweeps are not over before it has moved
@@ -83,6 +84,8 @@ def shuffle(
     For `connected` graphs a short search guards each swap. If a piece too large for it comes loose,
     the whole batch is undone and the search is made longer.
     """
+    if not connected and _suits_curveball(w, groups):
+        return _curveball(w, tries, rng)
     state, reach, made = kernels.random.stream(rng), _FIRST_REACH * connected, 0
     batch = min(_TRIES_AT_ONCE, max(len(w.mate) // 2, 100)) if connected else _TRIES_AT_ONCE
     pieces = pieces_of(w)[0] if connected else 0
@@ -97,6 +100,25 @@ def shuffle(
             reach *= 3
         else:
             tries, made = tries - batch, made + done
+    return made
+
+
+def _suits_curveball(w: Wiring, groups: Groups) -> bool:
+    """It knows no directions or groups, and reads a hub's whole list to move a few of its edges."""
+    if len(w.starts) > w.n + 1 or len(groups.starts) > 2 or not len(w.mate):
+        return False
+    degrees = np.diff(w.starts).astype(float)
+    return bool(np.mean(degrees**2) <= _MOST_SKEW * degrees.mean() ** 2)
+
+
+def _curveball(w: Wiring, tries: int, rng: np.random.Generator) -> int:
+    """Make as many trades as offer the edges the moves that so many tries at a swap would."""
+    state, made = kernels.random.stream(rng), 0
+    marks, pool = np.zeros(w.n, bool), np.empty(2 * w.n, np.int32)
+    trades_a_try = w.n / (len(w.mate) // 2)
+    for done in range(0, tries, _TRIES_AT_ONCE):
+        trades = math.ceil(min(_TRIES_AT_ONCE, tries - done) * trades_a_try)
+        made += kernels.curveball.trade_neighbors(w, trades, marks, pool, state)
     return made
 
 

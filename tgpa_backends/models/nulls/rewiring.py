@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -78,22 +79,25 @@ class Rewiring:
         moving = keys if inverted is None else _absent(graph, keys)
         start = half_edges.wire(graph.n, ends_of(moving), graph.directed, has_rows)
 
-        simple, same = graph.adjacency(), np.zeros(graph.n, np.int32)
-        component = component_labels(simple) if connected and graph.n else same
+        simple = cache(graph.adjacency)  # most nulls never need it
+        same = np.zeros(graph.n, np.int32)
+        component = component_labels(simple()) if connected and graph.n else same
         labels = [component, same if sides is None else sides]
         if keep == "joint_degrees":
             labels += list(np.diff(start.starts).reshape(-1, max(graph.n, 1)))
         elif keep == "communities":
-            found = find_communities(simple) if communities is None else _labels(graph, communities)
-            labels.append(found)
+            if communities is None:
+                labels.append(find_communities(simple()))
+            else:
+                labels.append(_labels(graph, communities))
         groups = mixing = half_edges.groups_of(start, numbered(*labels), repeats)
         clustering = None
         if keep == "clustering":
             # Tight clusters join nodes of like degrees, and could not be built from any others.
-            alike = numbered(*labels, degree_bins(simple.degrees))
+            alike = numbered(*labels, degree_bins(simple().degrees))
             mixing = half_edges.groups_of(start, alike, repeats)
-            classes = numbered(simple.degrees)
-            clustering = classes, ClassMeans.of(simple, classes)
+            classes = numbered(simple().degrees)
+            clustering = classes, ClassMeans.of(simple(), classes)
         with track("Measuring how fast it mixes"):
             if sweeps is None:
                 tries, made = half_edges.measure_mixing(start, mixing, connected, rng)
@@ -146,13 +150,7 @@ class Rewiring:
         if self.clustering:
             classes, wanted = self.clustering
             close_triangles(
-                w,
-                self.groups,
-                classes,
-                wanted,
-                self.component,
-                rng,
-                connected=self.connected,
+                w, self.groups, classes, wanted, self.component, rng, connected=self.connected
             )
             if self.connected:
                 half_edges.join(w, [self.groups], self.component, rng)
