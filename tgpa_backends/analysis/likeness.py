@@ -1,8 +1,9 @@
-"""How close a twin came to its network."""
+"""How close a twin or a rewired copy came to its network."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -19,12 +20,14 @@ _SHOWN = ("edges", "global_clustering", "mean_local_clustering", "assortativity"
 class Likeness(Result):
     """`overlap` is the share of the network's edges that join the same positions in the twin."""
 
+    subject: ClassVar[str] = "twin"
+
     network: dict[str, float]
     twin: dict[str, float]
     overlap: float
 
     @classmethod
-    def of(cls, network: Prepared, twin: Edges) -> Likeness:
+    def of(cls, network: Prepared, twin: Edges) -> Self:
         real = network.adjacency.edges()
         repeated = real.joining(twin.ends[(twin.ends < real.n).all(axis=1)])
         return cls(
@@ -33,8 +36,15 @@ class Likeness(Result):
 
     def table(self) -> Table:
         rows = [(name.replace("_", " "), v, self.twin[name]) for name, v in self.network.items()]
-        note = f"The twin repeats {self.overlap:.1%} of the real edges. It is no anonymisation."
-        return Table("How close the twin came", ("", "network", "twin"), rows, [note])
+        repeats = f"The {self.subject} repeats {self.overlap:.1%} of the real edges."
+        title, columns = f"How close the {self.subject} came", ("", "network", self.subject)
+        return Table(title, columns, rows, [f"{repeats} It is no anonymisation."])
+
+
+class CopyLikeness(Likeness):
+    """The same, where `twin` describes a rewired copy."""
+
+    subject = "copy"
 
 
 def _facts(graph: Prepared) -> dict[str, float]:

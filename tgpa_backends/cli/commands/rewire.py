@@ -2,7 +2,7 @@
 
 from tgpa_backends import io
 from tgpa_backends.cli.nulls import Communities, Connected, Keep, Sweeps
-from tgpa_backends.cli.options import Backend, Json, SeedOption, named_backend, settle_seed
+from tgpa_backends.cli.options import Backend, Json, SeedOption, named_backend, note, settle_seed
 from tgpa_backends.cli.output import Output, OutputFormat, deliver
 from tgpa_backends.cli.source import Source, with_source
 from tgpa_backends.io.streams import STANDARD_STREAM
@@ -22,10 +22,18 @@ def rewire(
     as_json: Json = False,
 ) -> None:
     """Write a randomised copy of a network, with its attributes."""
+    from tgpa_backends.analysis.likeness import CopyLikeness
     from tgpa_backends.core.passage import through
+    from tgpa_backends.core.prepared import Prepared
     from tgpa_backends.models.nulls.copies import rewired
 
     io.check_writable(output, to)
     library, seed = named_backend(backend), settle_seed(seed)
-    copy = rewired(source.read(), keep, communities, connected, sweeps, seed)
-    deliver(through(copy, library) if library else copy, output, to, as_json, seed=seed)
+    network = source.read()
+    copy = rewired(network, keep, communities, connected, sweeps, seed)
+    facts = {}
+    if keep == "clustering":  # the only feature that is kept nearly, and not exactly
+        facts["likeness"] = CopyLikeness.of(Prepared(network, library), copy)
+    deliver(through(copy, library) if library else copy, output, to, as_json, seed=seed, **facts)
+    if facts and not as_json:
+        note(str(facts["likeness"]))
