@@ -9,6 +9,8 @@ import pytest
 from scipy import stats
 
 import tgpa_backends as tg
+from tgpa_backends import kernels
+from tgpa_backends.models.nulls import half_edges
 from tgpa_backends.models.nulls.partition import find_communities
 from tgpa_backends.models.nulls.rewiring import KEEPS, Rewiring
 
@@ -63,6 +65,19 @@ def test_every_possible_graph_comes_up_equally_often(ends, keep, kind, connected
     assert stats.chisquare(list(seen.values())).pvalue > 0.0005  # under 0.5% for all nine
 
 
+@pytest.mark.parametrize("most_skew", [0, np.inf], ids=["swaps", "curveball"])
+def test_both_chains_are_uniform_with_a_hub_and_a_lone_node(monkeypatch, most_skew):
+    monkeypatch.setattr(half_edges, "_MOST_SKEW", most_skew)
+    ends = [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 5), (3, 5)]
+    degrees, rng = sorted(np.ravel(ends)), np.random.default_rng(1)
+    every = combinations(combinations(range(6), 2), len(ends))
+    possible = {as_set(c) for c in every if sorted(sum(c, ())) == degrees}
+    chain = Rewiring.of(tg.Edges(7, ends).sorted(), "degrees", None, False, None, rng)
+    seen = Counter(as_set(chain.draw(rng).ends) for _ in range(200 * len(possible)))
+    assert set(seen) == possible
+    assert stats.chisquare(list(seen.values())).pvalue > 0.001
+
+
 @pytest.mark.parametrize("keep", KEEPS)
 def test_one_seed_gives_one_graph_of_the_inputs_type(backend, keep):
     matrix = tg.generate(tg.HolmeKim(3, 0.5), 200, backend="scipy", rng=1)
@@ -114,6 +129,12 @@ def test_components_stay_whole(keep):
     assert len(as_set(copy.edges) & as_set(graph.edges)) < 0.6 * graph.size()
 
 
+def test_a_tree_that_closing_triangles_has_split_is_joined_again():
+    graph = nx.disjoint_union(nx.random_labeled_tree(400, seed=1), LESMIS)
+    copies = (tg.rewire(graph, "clustering", connected=True, rng=seed) for seed in range(20))
+    assert {nx.number_connected_components(copy) for copy in copies} == {2}
+
+
 def test_joint_degrees_are_kept():
     copy = tg.rewire(LESMIS, "joint-degrees", rng=1)
     assert nx.degree_mixing_dict(copy) == nx.degree_mixing_dict(LESMIS)
@@ -125,6 +146,45 @@ def test_clustering_is_kept_degree_by_degree():
     ours, theirs = (tg.clustering(g).by_degree()[1][:10] for g in (copy, graph))
     assert ours == pytest.approx(theirs, rel=0.1)
     assert len(as_set(copy.get_edgelist()) & as_set(graph.get_edgelist())) < 0.05 * graph.ecount()
+
+
+@pytest.mark.parametrize("connected", [False, True])
+def test_clustering_is_kept_in_a_network_of_cliques(coauthors, connected):
+    copy = tg.rewire(coauthors, "clustering", connected=connected, rng=1)
+    assert dict(copy.degree) == dict(coauthors.degree)
+    for coefficient in nx.transitivity, nx.average_clustering:
+        assert coefficient(copy) == pytest.approx(coefficient(coauthors), rel=0.05)
+
+
+def test_closing_triangles_keeps_count_of_each_edges_support(monkeypatch):
+    close, checked = kernels.closure.close_triangles, []
+
+    def close_and_check(w, groups, search, ledger, community, visits, support, *rest):
+        close(w, groups, search, ledger, community, visits, support, *rest)
+        pairs = np.column_stack([w.owner, w.other]).tolist()
+        graph = nx.Graph(pairs)
+        checked.append(support.tolist() == [len(nx.common_neighbors(graph, *p)) for p in pairs])
+
+    monkeypatch.setattr(kernels.closure, "close_triangles", close_and_check)
+    tg.rewire(LESMIS, "clustering", rng=1)
+    assert checked
+    assert all(checked)
+
+
+@pytest.mark.parametrize("sweeps", [1, 2])
+def test_a_sweep_of_curveball_mixes_as_much_as_a_sweep_of_swaps(monkeypatch, sweeps):
+    graph = tg.generate(tg.HolmeKim(5, 0.5), 4000, backend="scipy", rng=1)
+    hubs = np.flatnonzero(tg.degrees(graph) >= 30)
+
+    def shares_left():
+        left = sum(tg.rewire(graph, sweeps=sweeps, rng=seed).multiply(graph) for seed in range(5))
+        return left.sum() / graph.sum() / 5, left[hubs].sum() / graph[hubs].sum() / 5
+
+    by_curveball = shares_left()
+    monkeypatch.setattr(half_edges, "_MOST_SKEW", 0)
+    by_swaps = shares_left()
+    assert by_curveball != by_swaps
+    assert by_curveball == pytest.approx(by_swaps, abs=0.02)
 
 
 @pytest.mark.parametrize("model", [tg.WattsStrogatz(6, 0), tg.ContractedTGPA(0.99, 30)])
@@ -182,3 +242,15 @@ def test_the_command_keeps_attributes(tgpa, tmp_path):
     expected = tg.rewire(tg.read(tmp_path / "in.graphml"), connected=True, rng=1)
     copy = tg.read(tmp_path / "out.gml")
     assert (tg.edge_hash(copy), copy.vs["club"]) == (tg.edge_hash(expected), expected.vs["club"])
+
+
+def test_the_command_says_how_close_the_clustering_came(tgpa, tmp_path):
+    tg.write(LESMIS, tmp_path / "in.txt")
+    command = "rewire", tmp_path / "in.txt", "--seed", 1, "-o", tmp_path / "out.txt"
+    assert "How close" not in tgpa(*command).err
+    run = tgpa(*command, "--keep", "clustering")
+    reached = nx.transitivity(tg.read(tmp_path / "out.txt", backend="networkx"))
+    assert "How close the copy came" in run.err
+    assert f"{reached:.4f}" in run.err
+    likeness = tgpa(*command, "--keep", "clustering", "--json").json["likeness"]
+    assert likeness["twin"]["global_clustering"] == pytest.approx(reached)
