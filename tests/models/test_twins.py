@@ -147,3 +147,8 @@ def test_the_command_says_how_close_it_came(tgpa, tmp_path):
     twin = tg.read(tmp_path / "out.txt", backend="networkx")
     assert f"repeats {overlap(twin):.1%} of the real edges" in run.err
     assert f"{nx.transitivity(twin):.4f}" in run.err
+
+
+def test_a_fraction_may_leave_out_the_giant_component():
+    graph = nx.disjoint_union(nx.complete_graph(7), nx.complete_graph(3))
+    assert {len(tg.twin(graph, 0.3, rng=seed)) for seed in range(8)} == {3}

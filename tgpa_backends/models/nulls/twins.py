@@ -142,7 +142,7 @@ class Twin(Model):
         in_giant = self.components[like] == np.bincount(self.components).argmax()
         has_giant = 2 * np.bincount(self.components).max() > np.count_nonzero(self.degrees)
         component = numbered(self.components[like], copy * ~(in_giant & has_giant))
-        if has_giant and np.ptp(self.communities[like][in_giant], axis=0) == 0:
+        if has_giant and len(np.unique(self.communities[like][in_giant])) == 1:
             copy = copy * ~in_giant  # its copies have no edges between communities to join them by
         classes, community = self.classes[like], self.communities[like]
         w = half_edges.wire(n, self._deal_edges(like, copy, component, rng))
