@@ -7,16 +7,18 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from tgpa_backends import kernels
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.kernels.wiring import Groups, Search, Wiring
 from tgpa_backends.models.nulls.partition import numbered
-from tgpa_backends.runtime.arrays import Nodes
+from tgpa_backends.runtime.arrays import Ints, Mask, Nodes
 
 _NONE = np.empty(0, np.int32)
 _TRIES_AT_ONCE = 2**20
 _BITS_A_HALF_EDGE = 256  # so that a table of all pairs takes no more than twice the graph's room
+_MOST_SKEW = 20  # mean square degree over squared mean, up to which curveball is the faster
 _FIRST_REACH = 24
 _MOST_SWEEPS = 256
 _LEAST_TRIES = 1500  # so that a tiny graph's sweeps are not over before it has moved
@@ -36,6 +38,10 @@ def wire(n: int, ends: Nodes, directed: bool = False, rows: bool = False) -> Wir
 
 def copy_of(w: Wiring) -> Wiring:
     return w._replace(mate=w.mate.copy(), other=w.other.copy(), row=w.row.copy())
+
+
+def restore(w: Wiring, before: Wiring) -> None:
+    w.mate[:], w.other[:], w.row[:] = before.mate, before.other, before.row
 
 
 def ends_of(w: Wiring) -> Nodes:
@@ -78,6 +84,8 @@ def shuffle(
     For `connected` graphs a short search guards each swap. If a piece too large for it comes loose,
     the whole batch is undone and the search is made longer.
     """
+    if not connected and _suits_curveball(w, groups):
+        return _curveball(w, tries, rng)
     state, reach, made = kernels.random.stream(rng), _FIRST_REACH * connected, 0
     batch = min(_TRIES_AT_ONCE, max(len(w.mate) // 2, 100)) if connected else _TRIES_AT_ONCE
     pieces = pieces_of(w)[0] if connected else 0
@@ -88,10 +96,29 @@ def shuffle(
         before = copy_of(w) if 0 < reach < w.n else None
         done = kernels.wiring.swap_edges(w, groups, search_of(w, reach), min(batch, tries), state)
         if before is not None and pieces_of(w)[0] > pieces:
-            w.mate[:], w.other[:], w.row[:] = before.mate, before.other, before.row
+            restore(w, before)
             reach *= 3
         else:
             tries, made = tries - batch, made + done
+    return made
+
+
+def _suits_curveball(w: Wiring, groups: Groups) -> bool:
+    """It knows no directions or groups, and reads a hub's whole list to move a few of its edges."""
+    if len(w.starts) > w.n + 1 or len(groups.starts) > 2 or not len(w.mate):
+        return False
+    degrees = np.diff(w.starts).astype(float)
+    return bool(np.mean(degrees**2) <= _MOST_SKEW * degrees.mean() ** 2)
+
+
+def _curveball(w: Wiring, tries: int, rng: np.random.Generator) -> int:
+    """Make as many trades as offer the edges the moves that so many tries at a swap would."""
+    state, made = kernels.random.stream(rng), 0
+    marks, pool = np.zeros(w.n, bool), np.empty(2 * w.n, np.int32)
+    trades_a_try = w.n / (len(w.mate) // 2)
+    for done in range(0, tries, _TRIES_AT_ONCE):
+        trades = math.ceil(min(_TRIES_AT_ONCE, tries - done) * trades_a_try)
+        made += kernels.curveball.trade_neighbors(w, trades, marks, pool, state)
     return made
 
 
@@ -137,7 +164,32 @@ def join(w: Wiring, levels: list[Groups], component: Nodes, rng: np.random.Gener
         by_size = np.lexsort((sizes, home))
         is_loose = np.zeros(count, bool)
         is_loose[by_size[:-1]] = np.diff(home[by_size]) == 0  # all but each component's largest
-        halves = rng.permutation(np.flatnonzero(is_loose[piece[w.owner]]).astype(np.int32))
-        loose = halves[np.unique(piece[w.owner[halves]], return_index=True)[1]]
         groups = levels[min(attempt // 6, len(levels) - 1)]
+        halves = np.flatnonzero(is_loose[piece[w.owner]])
+        if attempt >= 6 * (len(levels) + 1):  # it is nearly a tree, so chance seldom finds a cycle
+            is_broken = np.bincount(home)[component] > 1
+            halves = np.flatnonzero(is_broken[w.owner] & _closes_a_cycle(w))
+            groups = _one_in_each_piece(groups, piece[w.owner], rng)
+        loose = _one_of_each(halves, piece[w.owner], rng)
         kernels.wiring.join_pieces(w, groups, piece, loose, state)
+
+
+def _one_of_each(halves: Ints, label: Nodes, rng: np.random.Generator) -> Nodes:
+    """A random one of the `halves` for each `label` among them, in the order of the labels."""
+    shuffled = rng.permutation(halves.astype(np.int32))
+    return np.asarray(shuffled[np.unique(label[shuffled], return_index=True)[1]])
+
+
+def _closes_a_cycle(w: Wiring) -> Mask:
+    """Which half-edges are left out of a spanning forest."""
+    pairs = w.owner % w.n, w.other % w.n
+    forest = minimum_spanning_tree(sparse.csr_array((np.ones(len(w.mate)), pairs), (w.n, w.n)))
+    return ~Edges(w.n, np.column_stack(pairs)).joining(np.column_stack(forest.nonzero()))
+
+
+def _one_in_each_piece(groups: Groups, piece: Nodes, rng: np.random.Generator) -> Groups:
+    """The same groups, in which a small piece is as likely a partner as a large one."""
+    members = _one_of_each(np.arange(len(piece)), numbered(groups.of_half, piece), rng)
+    # An empty group at the end, since `partner` takes a lone group to be all the half-edges.
+    sizes = np.bincount(groups.of_half[members], minlength=len(groups.starts))
+    return Groups(groups.of_half, np.append(0, np.cumsum(sizes)).astype(np.int32), members)
