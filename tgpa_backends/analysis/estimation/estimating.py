@@ -164,13 +164,6 @@ def _estimated(crawl: Crawl, columns: dict[str, Floats]) -> Estimate:
     everyone = found.over_nodes(np.ones(len(degrees)))
     ends = found.size(half_edges, least=seen.half_edges)
 
-    unseen = found.share(found.over_nodes(np.zeros(len(degrees))), everyone)
-    shares = np.tile([[unseen.value], [unseen.low], [unseen.high]], int(degrees.max()) + 1)
-    shares[:, 0] = 0  # a component has no isolated node
-    for degree in np.unique(degrees):
-        share = found.share(found.over_nodes(degrees == degree), everyone)
-        shares[:, int(degree)] = share.value, share.low, share.high
-
     means = {}
     for label, values in columns.items():
         present = np.isfinite(values)
@@ -184,7 +177,7 @@ def _estimated(crawl: Crawl, columns: dict[str, Floats]) -> Estimate:
         mean_degree=found.positive(half_edges, nodes),
         global_clustering=found.share(found.triangles(), found.wedges()),
         mean_local_clustering=found.share(found.local_clustering(), everyone),
-        degree_distribution=Interval(*shares),
+        degree_distribution=found.degree_distribution(everyone),
         means=means,
         mixed=found.is_mixed,
         exact=False,

@@ -26,7 +26,8 @@ _LEAST_STEPS = 30
 _PARTS_OF_A_WHOLE_WALK = 15  # a tour that takes much of the walk is cut into stretches
 _TRIMMED_FROM = 100  # tours
 _UNSEEN_ALLOWANCE = 1.15  # a sample of long-tailed tours lacks the longest, so looks too steady
-_POCKET, _MOST_HIDDEN = 5.5, 0.15
+_POCKET = 5.5  # times the typical clique; set so that the PGP web of trust is covered
+_MOST_HIDDEN = 0.15  # of a total
 _UNSEEN = 3  # the rule of three: what was never met may be that common, at 95%
 _MOST_LEAN = 0.25
 _OLD_TRACK = 0.02  # of the nodes asked for: how far back a node counts as old
@@ -94,6 +95,11 @@ class Inference:
         self.per_visit = (self.rank >= 0) / self.degrees[self.rank]
 
     @property
+    def one_leaf(self) -> float:
+        """What meeting one more node of degree 1 would add to the count of nodes."""
+        return float(np.mean(self.weight * self.exits))
+
+    @property
     def is_mixed(self) -> bool:
         """A walk that keeps meeting its own old track is held in one region of the network."""
         if self.crawl.is_trapped or len(self.tour) < _LEAST_STEPS:
@@ -125,8 +131,18 @@ class Inference:
     def nodes(self) -> Total:
         """Those that an answer has named are known, so a tour counts only those beyond."""
         total = self.total(self.known.nodes, (self.steps.links_inside == 0) * self.per_visit)
-        one_leaf = float(np.mean(self.weight * self.exits))  # what meeting one more would add
-        return total._replace(hidden=min(one_leaf, total.value))
+        return total._replace(hidden=min(self.one_leaf, total.value))
+
+    def degree_distribution(self, everyone: Total) -> Interval[Floats]:
+        """A walk seldom meets a node of low degree, so many can go unseen."""
+        value, low, high = np.zeros((3, int(self.degrees.max()) + 1))
+        unseen = _UNSEEN * self.one_leaf / np.arange(1, len(high))
+        high[1:] = unseen / (unseen + everyone.value)
+        for degree in np.unique(self.degrees).astype(int):
+            share = self.share(self.over_nodes(self.degrees == degree), everyone)
+            value[degree], low[degree] = share.value, share.low
+            high[degree] = max(share.high, high[degree])
+        return Interval(value, low, high)
 
     def half_edges(self) -> Total:
         beyond = self.degrees[self.rank] - self.steps.links_inside
