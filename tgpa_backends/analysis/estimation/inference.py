@@ -141,7 +141,7 @@ class Inference:
         for degree in np.unique(self.degrees).astype(int):
             share = self.share(self.over_nodes(self.degrees == degree), everyone)
             value[degree], low[degree] = share.value, share.low
-            high[degree] = max(share.high, high[degree])
+            high[degree] = np.maximum(share.high, high[degree])
         return Interval(value, low, high)
 
     def half_edges(self) -> Total:
