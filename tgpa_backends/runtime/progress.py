@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
+from tgpa_backends.runtime.forking import in_forked_child
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -30,6 +32,9 @@ def show_progress() -> Iterator[None]:
 def silence() -> None:
     """For a task on the pool: only the work that handed it out shows a bar."""
     _bars.set(None)
+
+
+in_forked_child(silence)  # the bars, and their lock, belong to a thread of the parent
 
 
 @contextmanager

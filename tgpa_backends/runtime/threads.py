@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from tgpa_backends.runtime.checks import whole_number
+from tgpa_backends.runtime.forking import hold_across_fork, in_forked_child
 from tgpa_backends.runtime.progress import silence, track
 from tgpa_backends.runtime.settings import choose
 
@@ -60,26 +61,37 @@ class _BlasLimit:
     """One BLAS thread while any caller is inside: the setting belongs to the whole process."""
 
     def __init__(self) -> None:
-        self._lock, self._callers = threading.Lock(), 0
+        self._lock = threading.Lock()
+        self._callers: list[int] = []  # their threads
+        hold_across_fork(self._lock.acquire, self._lock.release)
+        in_forked_child(self._dismiss_other_threads)
 
     @cached_property
     def _controller(self) -> Any:
         import scipy.linalg  # noqa: F401 (its own BLAS has to be loaded to be found)
         from threadpoolctl import ThreadpoolController
 
-        return ThreadpoolController()
+        return ThreadpoolController().select(user_api="blas")
 
     def __enter__(self) -> None:
         with self._lock:
             if not self._callers:
-                self._limit = self._controller.limit(limits=1, user_api="blas")
-            self._callers += 1
+                self._limit = self._controller.limit(limits=1)
+            self._callers.append(threading.get_ident())
 
     def __exit__(self, *error: object) -> None:
+        self._leave(threading.get_ident())
+
+    def _leave(self, thread: int) -> None:
         with self._lock:
-            self._callers -= 1
+            self._callers.remove(thread)
             if not self._callers:
                 self._limit.restore_original_limits()
+
+    def _dismiss_other_threads(self) -> None:
+        for thread in self._callers.copy():
+            if thread != threading.get_ident():
+                self._leave(thread)
 
 
 blas_limit = _BlasLimit()
