@@ -10,6 +10,7 @@ from contextlib import nullcontext
 import typer
 
 from tgpa_backends.cli import commands
+from tgpa_backends.cli.pipes import closed_pipes_ignored
 from tgpa_backends.results.tables import show
 from tgpa_backends.runtime.errors import DataLossWarning, TGPAError
 from tgpa_backends.runtime.progress import show_progress
@@ -45,11 +46,16 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with warnings.catch_warnings(), show_progress() if sys.stderr.isatty() else nullcontext():
+        with (
+            closed_pipes_ignored(),
+            warnings.catch_warnings(),
+            show_progress() if sys.stderr.isatty() else nullcontext(),
+        ):
             warnings.simplefilter("always", DataLossWarning)
             warnings.showwarning = _show_warning
             build_app()(arguments, prog_name="tgpa")
     except (TGPAError, OSError, MemoryError) as error:
         lines = (str(error) or "out of memory").split("\n")
-        print("tgpa:", "\n".join(map(show, lines)), file=sys.stderr)
+        with closed_pipes_ignored():
+            print("tgpa:", "\n".join(map(show, lines)), file=sys.stderr)
         sys.exit(USER_ERROR)

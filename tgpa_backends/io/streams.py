@@ -15,7 +15,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from tgpa_backends.runtime.atomic import replacing
+from tgpa_backends.runtime.atomic import replacing, writing_to_stream
 from tgpa_backends.runtime.errors import FileFormatError, InputError
 
 File: TypeAlias = str | os.PathLike[str]
@@ -160,9 +160,10 @@ def save(files: Mapping[Path, Iterable[bytes]]) -> None:
         for path, chunks in files.items():
             # Redirected to a file, /dev/stdout leads to that file, which must not be renamed over.
             if path in (STANDARD_STREAM, Path("/dev/stdout")):
-                sys.stdout.flush()
-                sys.stdout.buffer.writelines(chunks)
-                sys.stdout.buffer.flush()
+                with writing_to_stream():
+                    sys.stdout.flush()
+                    sys.stdout.buffer.writelines(chunks)
+                    sys.stdout.buffer.flush()
                 continue
             suffix = path.suffix.lower()
             with (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tgpa_backends.runtime.errors import InputError
+from tgpa_backends.runtime.errors import ClosedPipeError, InputError
 
 
 def check_destination(path: str | os.PathLike[str]) -> Path:
@@ -23,12 +23,22 @@ def check_destination(path: str | os.PathLike[str]) -> Path:
 
 
 @contextmanager
+def writing_to_stream() -> Iterator[None]:
+    """Tell a reader that has left from other broken pipes, such as a lost connection."""
+    try:
+        yield
+    except BrokenPipeError as error:
+        raise ClosedPipeError("the output's reader has closed the pipe") from error
+
+
+@contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path with the same suffixes, and rename it to `path` on success."""
     target = check_destination(path)
     # A pipe or device must not be renamed over, nor the file that /dev/stdout happens to lead to.
     if str(target.parent) in ("/dev", "/dev/fd") or (target.exists() and not target.is_file()):
-        yield target
+        with writing_to_stream():
+            yield target
         return
     target = target.resolve()
     temporary = target.with_name(f".{secrets.token_hex(4)}-{target.name}")

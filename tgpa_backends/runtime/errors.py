@@ -27,11 +27,15 @@ class BackendError(InputError):
 
 
 class MissingLibraryError(BackendError, ImportError):
-    """An optional library is not installed."""
+    """An optional library is not installed, or is too old."""
 
 
 class NotAGraphError(TGPAError, TypeError):
     """No backend recognises the object."""
+
+
+class ClosedPipeError(BrokenPipeError):
+    """The reader of an output has left, as ``head`` does. The command ends quietly."""
 
 
 class DataLossWarning(UserWarning):
