@@ -6,14 +6,20 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
 
+from tgpa_backends.kernels.cache import KernelCache
+from tgpa_backends.runtime.forking import hold_across_fork
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+hold_across_fork(global_compiler_lock.acquire, global_compiler_lock.release)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first call, cache on disk, and release the GIL while running."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _cached(function)
 
 
 def helper(function: Function) -> Function:
@@ -27,8 +33,13 @@ def lean(function: Function) -> Function:
 
     Counting them for each array of a tuple, at every call, can take most of an inner loop's time.
     """
-    options = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
-    return cast(Function, numba.njit(**options)(function))
+    return _cached(function, _nrt=False)
+
+
+def _cached(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    dispatcher._cache = KernelCache(function)  # where ``cache=True`` puts Numba's own
+    return cast(Function, dispatcher)
 
 
 def _popcount(context: Any, word: Any) -> Any:
