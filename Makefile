@@ -4,8 +4,12 @@ CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(
 PYTHON ?= python3
 PREFIX := $(if $(CONDA),.conda,.venv)
 RUN := $(PREFIX)/bin/python
+OLDEST := $(PREFIX)-oldest
+# A test process on each core, so the libraries' own threads would only get in each other's way.
+PYTEST = OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 $(1)/bin/python -m pytest \
+	--numprocesses=auto --maxprocesses=4
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test test-oldest lint bench
 
 install: $(PREFIX)/installed
 ifeq ($(CONDA),)
@@ -17,20 +21,39 @@ endif
 	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/.conda" --file environment.yml
 	touch $@
 
-.venv/created:
-	$(PYTHON) -m venv .venv
+.conda-oldest/created:
+	rm -rf .conda-oldest
+	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/.conda-oldest" \
+		--override-channels --channel conda-forge python=3.11 graph-tool-base=2.77 pip
+	touch $@
+
+.venv/created .venv-oldest/created:
+	$(PYTHON) -m venv $(@D)
 	touch $@
 
 $(PREFIX)/installed: $(PREFIX)/created pyproject.toml
 	$(RUN) -m pip install --quiet --editable ".[networkit,excel,dask,dev]"
 	touch $@
 
+# uv picks the lowest version that pyproject.toml allows of each dependency; pip cannot.
+# NetworKit's first wheel of 11.1 does not import on Linux.
+$(OLDEST)/installed: $(OLDEST)/created pyproject.toml
+	$(OLDEST)/bin/python -m pip install --quiet uv
+	$(OLDEST)/bin/python -m uv pip install --quiet --upgrade --resolution lowest-direct \
+		--only-binary :all: --editable ".[networkit,networkx,excel,dask]" "networkit>=11.1.post1"
+	$(OLDEST)/bin/python -m uv pip install --quiet --editable ".[dev]"
+	touch $@
+
 demo: install
 	$(RUN) examples/demo.py
 
-# A test process on each core, so the libraries' own threads would only get in each other's way.
 test: install
-	OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 $(RUN) -m pytest --numprocesses=auto --maxprocesses=4
+	$(call PYTEST,$(PREFIX))
+
+# The old libraries call what their own, newer dependencies have deprecated.
+test-oldest: $(OLDEST)/installed
+	$(call PYTEST,$(OLDEST)) -W ignore::DeprecationWarning tests/backends tests/conformance \
+		tests/core tests/io tests/measures tests/models tests/sampling tests/runtime
 
 lint: install
 	$(RUN) -m ruff check .

@@ -190,3 +190,10 @@ def test_graph_tool_refuses_names_past_their_type_before_it_grows(library):
     assert (graph.num_vertices(), graph.num_edges()) == (4, 4)
     graph.vp["name"] = graph.vp["name"].copy("int64_t")
     assert tg.grow(graph, MODEL, 40_000, rng=0).vp["name"].a.tolist() == list(range(40_004))
+
+
+def test_graph_tools_distances_are_the_same_every_time(library):
+    graph = tg.generate(tg.WattsStrogatz(4, 0.05), 400, backend=library("graphtool"), rng=0)
+    expected = tg.distances(graph, backend="scipy").counts.tolist()
+    for _ in range(100):
+        assert tg.distances(graph, backend="graphtool").counts.tolist() == expected

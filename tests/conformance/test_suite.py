@@ -143,7 +143,7 @@ class DropsThemInGrowth(Broken):
 class MiscountsOnALoop(Broken):
     def simplified(self, graph, directed=False):
         simple = super().simplified(graph, directed).copy()
-        simple.vs["looped"] = [graph.are_adjacent(v, v) for v in range(graph.vcount())]
+        simple.vs["looped"] = [v in graph.neighbors(v) for v in range(graph.vcount())]
         return simple
 
     def triangles(self, graph, degrees):

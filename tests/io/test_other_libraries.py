@@ -43,7 +43,8 @@ def written(tmp_path):
 
 def node_link(path):
     with open(path) as file:  # noqa: PTH123
-        return nx.node_link_graph(json.load(file))
+        data = json.load(file)
+    return nx.node_link_graph(data | {"links": data["edges"]})  # its key before NetworkX 3.6
 
 
 @pytest.mark.parametrize(
@@ -164,8 +165,10 @@ def test_scipy_reads(written):
         assert np.array_equal(matrix.toarray(), upper + upper.T)
 
 
-def write_json(graph, path, **options):
-    path.write_text(json.dumps(nx.node_link_data(graph, **options)))
+def write_json(graph, path, edges="edges"):
+    data = nx.node_link_data(graph)
+    data[edges] = data.pop("edges" if "edges" in data else "links")  # by NetworkX's version
+    path.write_text(json.dumps(data))
 
 
 @pytest.mark.parametrize(
@@ -199,7 +202,10 @@ def test_what_networkx_and_pandas_write_is_read(tmp_path, rows, suffix, writer):
 @pytest.mark.parametrize("suffix", ["graphml", "gml", "net"])
 def test_what_igraph_writes_is_read(tmp_path, suffix, essence):
     edges = tg.Edges(4, [(1, 0), (1, 2)], True, [0.5, 3], ["b", "a", "c d", "e"])
-    tg.convert(edges, "igraph").write(str(tmp_path / f"a.{suffix}"))
+    graph = tg.convert(edges, "igraph")
+    if suffix == "net" and ig.__version__.startswith("0."):
+        graph.vs["id"] = graph.vs["name"]  # where it looks for Pajek's labels
+    graph.write(str(tmp_path / f"a.{suffix}"))
     assert essence(io.read_edges(tmp_path / f"a.{suffix}")) == essence(edges)
 
 

@@ -80,7 +80,13 @@ def _number_arrow(columns: Sequence[Cells]) -> Numbering:
     import pyarrow.compute as pc
 
     chunks = [chunk for column in columns for chunk in getattr(column, "chunks", [column])]
-    encoded = pa.chunked_array(chunks, columns[0].type).dictionary_encode().combine_chunks()
+    cells = pa.chunked_array(chunks, columns[0].type)
+    # pyarrow 18 cannot combine the chunks of an empty dictionary.
+    encoded = (
+        cells.dictionary_encode().combine_chunks()
+        if len(cells)
+        else pa.array([], cells.type).dictionary_encode()
+    )
     order = pc.sort_indices(encoded.dictionary).to_numpy()
     rank = np.empty(len(order), np.int32)
     rank[order] = np.arange(len(order))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module, metadata
@@ -13,7 +13,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tgpa_backends.core.protocol import GraphBackend
 from tgpa_backends.runtime.errors import BackendError, MissingLibraryError, NotAGraphError
+from tgpa_backends.runtime.home import give_matplotlib_a_folder
 from tgpa_backends.runtime.settings import choose
+from tgpa_backends.runtime.versions import release
 
 Backend: TypeAlias = GraphBackend[Any]
 BackendChoice: TypeAlias = str | Backend | None
@@ -25,15 +27,16 @@ class BuiltIn(NamedTuple):
     library: str
     adapter: str
     install: str
+    oldest: str | None = None  # unset where only pip's own check is needed
 
 
 BUILT_IN = {
-    "igraph": BuiltIn("igraph", "IGraphBackend", "pip install igraph"),
-    "networkit": BuiltIn("networkit", "NetworKitBackend", "pip install networkit"),
+    "igraph": BuiltIn("igraph", "IGraphBackend", "pip install igraph", "0.11"),
+    "networkit": BuiltIn("networkit", "NetworKitBackend", "pip install networkit", "11.1"),
     "graphtool": BuiltIn(
-        "graph_tool", "GraphToolBackend", "conda install -c conda-forge graph-tool-base"
+        "graph_tool", "GraphToolBackend", "conda install -c conda-forge graph-tool-base", "2.77"
     ),
-    "networkx": BuiltIn("networkx", "NetworkXBackend", "pip install networkx"),
+    "networkx": BuiltIn("networkx", "NetworkXBackend", "pip install networkx", "3.2"),
     "scipy": BuiltIn("scipy.sparse", "SciPyBackend", "pip install scipy"),
 }
 _SPELLINGS = {"graph-tool": "graphtool", "graph_tool": "graphtool"}
@@ -48,7 +51,7 @@ def backend_names() -> list[str]:
 
 
 def available_backends() -> list[str]:
-    """The names of the backends whose library imports."""
+    """The names of the backends whose library imports, and is new enough."""
     return [name for name, found in survey().items() if not isinstance(found, str)]
 
 
@@ -105,6 +108,10 @@ def backend_of(graph: object) -> Backend:
     for backend in _possible_owners():
         if backend.owns(graph):
             return backend
+    libraries = {kind.__module__.partition(".")[0] for kind in type(graph).__mro__}
+    for name, entry in BUILT_IN.items():
+        if entry.library in libraries:
+            _load(name)  # raises if the graph's own library is too old
     hint = ""
     if isinstance(graph, str | os.PathLike):
         hint = "; load a file with read()"
@@ -123,12 +130,35 @@ def _possible_owners() -> Iterator[Backend]:
     if chosen := _default.get():
         yield chosen
     # A library that was never imported cannot have made the graph.
-    yield from (_load(name) for name, entry in BUILT_IN.items() if sys.modules.get(entry.library))
-    for name in backend_names()[len(BUILT_IN) :]:
+    yield from _usable(name for name, entry in BUILT_IN.items() if sys.modules.get(entry.library))
+    yield from _usable(backend_names()[len(BUILT_IN) :])
+
+
+def _usable(names: Iterable[str]) -> Iterator[Backend]:
+    for name in names:
         try:
             yield _load(name)
         except MissingLibraryError:
             continue
+
+
+def outdated_version(name: str) -> str | None:
+    """The installed version of a built-in backend's library, if it is too old."""
+    entry = BUILT_IN.get(name)
+    if entry is None or entry.oldest is None:
+        return None
+    version = _installed_version(entry.library)
+    return version if version and release(version) < release(entry.oldest) else None
+
+
+def _installed_version(library: str) -> str | None:
+    give_matplotlib_a_folder()
+    with suppress(Exception):
+        return str(import_module(library).__version__).split()[0]
+    # An old release may not even import beside today's NumPy.
+    with suppress(metadata.PackageNotFoundError):
+        return metadata.version(library)
+    return None
 
 
 @cache
@@ -136,6 +166,12 @@ def _load(name: str) -> Backend:
     entry = BUILT_IN.get(name)
     if entry is None and name not in backend_names():
         raise BackendError(f"unknown backend {name!r}; choose from {', '.join(backend_names())}")
+    if entry and (version := outdated_version(name)):
+        upgrade = entry.install.replace("pip install", "pip install --upgrade")
+        raise MissingLibraryError(
+            f"the {name} backend needs version {entry.oldest} or later, and {version} is "
+            f"installed; upgrade it with: {upgrade.replace('conda install', 'conda update')}"
+        )
     try:
         if entry:
             adapter = getattr(import_module(f"tgpa_backends.{name}.backend"), entry.adapter)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import Any
 
 import graph_tool as gt
@@ -13,10 +14,13 @@ from tgpa_backends.graphtool.records import GraphToolRecords
 from tgpa_backends.graphtool.sampling import pruned, view_of
 from tgpa_backends.runtime.arrays import Ints
 from tgpa_backends.runtime.errors import LimitError
+from tgpa_backends.runtime.versions import release
 
 # graph-tool finds triangles by walking every two-edge path.
 _PATHS_WORTH_TRIMMING = 1e10
 _MOST_PATHS = 2e11
+# On several threads, 2.77 now and then miscounts distances. 2.98 is the first seen not to.
+_HISTOGRAM_RACES = release(gt.__version__) < (2, 98)
 
 
 class GraphToolMetrics(GraphToolRecords, Metrics[gt.Graph]):
@@ -58,7 +62,8 @@ class GraphToolMetrics(GraphToolRecords, Metrics[gt.Graph]):
         return np.bincount(hops[hops < len(hops)])
 
     def distance_counts(self, graph: gt.Graph) -> Ints:
-        return np.asarray(stats.distance_histogram(graph, float_count=False)[0], np.int64)
+        with gt.openmp_context(nthreads=1) if _HISTOGRAM_RACES else nullcontext():
+            return np.asarray(stats.distance_histogram(graph, float_count=False)[0], np.int64)
 
 
 def _per_node(values: Any) -> Ints:

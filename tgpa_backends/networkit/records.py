@@ -26,7 +26,7 @@ from tgpa_backends.core.protocol.records import Capability, Declared, Records
 from tgpa_backends.networkit import encoding, export
 from tgpa_backends.networkit.attributes import Catalogue, attach, read
 from tgpa_backends.networkit.ids import has_holes, node_ids
-from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.arrays import Floats, Nodes
 
 
 class NetworKitRecords(Records[nk.Graph]):
@@ -117,6 +117,9 @@ def _without_edge_ids(edges: Edges) -> nk.Graph:
         return nk.Graph(edges.n, directed=edges.directed, weighted=weighted)
     starts, heads, rows = kernels.adjacency.group_by_tail(edges.n, edges.ends)
     weights = np.ones(len(edges)) if edges.weights is None else edges.weights[rows]
+    if not hasattr(nk, "GraphFromCsr"):  # before 11.3
+        graph = nk.Graph(edges.n, directed=edges.directed, weighted=weighted)
+        return _with_pairs(graph, edges.ends[rows], weights if weighted else None)
     matrix = csr_matrix((weights, heads, starts), (edges.n, edges.n))
     return nk.GraphFromCsr(matrix, directed=edges.directed, weighted=weighted)
 
@@ -124,7 +127,12 @@ def _without_edge_ids(edges: Edges) -> nk.Graph:
 def _with_edge_ids(edges: Edges) -> nk.Graph:
     """Each edge's id is its row."""
     graph = nk.Graph(edges.n, edges.weights is not None, edges.directed, edgesIndexed=True)
-    if len(edges):
-        pairs = tuple(np.ascontiguousarray(edges.ends.T, np.int64))
-        graph.addEdges(pairs if edges.weights is None else (edges.weights, pairs))
+    return _with_pairs(graph, edges.ends, edges.weights)
+
+
+def _with_pairs(graph: nk.Graph, ends: Nodes, weights: Floats | None) -> nk.Graph:
+    """Before 11.3, only contiguous 64-bit arrays are safe to pass."""
+    if len(ends):
+        pairs = tuple(np.ascontiguousarray(ends.T, np.int64))
+        graph.addEdges(pairs if weights is None else (np.array(weights, np.float64), pairs))
     return graph
