@@ -68,6 +68,8 @@ from .models.generation import grow as grow
 from .models.nulls.copies import rewire as rewire
 from .models.nulls.copies import twin as twin
 from .models.nulls.twins import Twin as Twin
+from .models.shards.generation import Shards as Shards
+from .models.shards.generation import generate_shards as generate_shards
 from .models.static import Configuration as Configuration
 from .models.static import ErdosRenyi as ErdosRenyi
 from .models.static import WattsStrogatz as WattsStrogatz
@@ -87,6 +89,7 @@ from .reporting.study_plots import plot_study as plot_study
 from .reporting.tail_plots import plot_exponent as plot_exponent
 from .reporting.tail_plots import plot_power_law as plot_power_law
 from .runtime.errors import BackendError as BackendError
+from .runtime.errors import ClusterError as ClusterError
 from .runtime.errors import DataLossWarning as DataLossWarning
 from .runtime.errors import FileFormatError as FileFormatError
 from .runtime.errors import InputError as InputError

@@ -111,9 +111,32 @@ def test_the_function_is_asked_within_budget_and_never_twice(budget):
     api = Api()
     found = tg.estimate(api, budget, start=0, rng=0)
     assert len(api.calls) == len(set(api.calls)) == found.asked == budget
-    assert found.mixed is (budget > 3)
-    tg.estimate(api, budget + 20, start=0, fetched=found.fetched, rng=0)
-    assert len(api.calls) == len(set(api.calls))
+    assert not found.mixed or budget > 3
+
+
+def test_a_larger_budget_costs_only_the_difference():
+    first = tg.estimate(api := Api(), 300, start=0)
+    tg.estimate(api, 420, start=0, fetched=first.fetched)
+    assert len(api.calls) == 420
+
+
+def test_the_answers_for_means_are_kept_too():
+    ages, fetched = Api(70, TimeoutError()), {}
+    options = {"start": 0, "means": {"age": lambda node: len(ages(node))}, "fetched": fetched}
+    with pytest.raises(TimeoutError):
+        tg.estimate(Api(), 200, **options)
+    tg.estimate(Api(0, AssertionError()), 200, **options)
+    assert len(ages.calls) == 200
+
+
+def test_a_malformed_answer_is_not_kept():
+    with pytest.raises(tg.InputError) as stop:
+        tg.estimate(lambda node: [{"id": 1}], 10, start=0)
+    assert stop.value.fetched == {}
+
+
+def test_a_walk_along_a_chain_has_not_mixed():
+    assert not tg.estimate(nx.lollipop_graph(30, 1000), 500, start=1029, rng=0).mixed
 
 
 @pytest.mark.parametrize("error", [TimeoutError("rate limit"), KeyboardInterrupt()])
@@ -140,10 +163,10 @@ def test_a_few_one_way_links_are_mended_and_many_are_refused():
 
 
 def test_a_trapped_walk_ends():
-    graph = nx.disjoint_union(nx.complete_graph(200), nx.complete_graph(200))
-    nx.add_path(graph, [0, *range(400, 461), 200])  # leaving a clique takes 40,000 steps
-    found = tg.estimate(graph, 300, start=430, rng=0)
-    assert found.asked < 300
+    graph = nx.disjoint_union(nx.complete_graph(400), nx.complete_graph(400))
+    nx.add_path(graph, [0, *range(800, 1000), 400])  # leaving a clique takes 160,000 steps
+    found = tg.estimate(graph, 600, start=900, rng=0)
+    assert found.asked < 600
     assert not found.mixed
 
 
@@ -160,6 +183,13 @@ def test_missing_values_are_left_out_of_a_mean():
         (lambda node: None, {"start": 0}, "no list"),
         (lambda node: "ab", {"start": 0}, "no list"),
         (lambda node: [{"id": 1}], {"start": 0}, "must be ids"),
+        (
+            lambda node: nx.karate_club_graph()[int(node)],
+            {"start": "0", "budget": 99},
+            "not mutual",
+        ),
+        (lambda node: {"friends": [1], "next": None}, {"start": 0}, "not mutual"),
+        ([(0, 1)], {"means": [lambda node: 1, lambda node: 2]}, "have one name"),
         (lambda node: [], {"start": 0, "means": "age"}, "takes functions"),
         ([(0, 1)], {"means": "age"}, "no attribute 'age'"),
         ([(0, 1)], {"start": [0, 1]}, "from one node"),

@@ -6,32 +6,23 @@ import sqlite3
 import subprocess
 import sys
 import time
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from jobs_support import DASKS_WARNINGS, Serial, local_cluster
 from pandas.testing import assert_frame_equal
 
 import tgpa_backends as tg
-from tgpa_backends.analysis.study import design, folder, outcome, trials
+from tgpa_backends.analysis.study import design, outcome, running, trials
+from tgpa_backends.jobs.journal import Journal
 
 SMALL = {"graphs": 2, "n": 400, "fractions": [0.3, 0.6], "repeats": 3, "replicates": 100, "rng": 7}
 COMMAND = "quick --graphs 2 -n 400 --fractions 0.3,0.6 --replicates 100 --seed 7"
 TRIALS = (2 + 2) * 3 * 2 * 3
-
-
-class Serial(Executor):
-    def __init__(self):
-        self.calls = 0
-
-    def submit(self, function, *arguments):
-        self.calls += 1
-        future = Future()
-        future.set_result(function(*arguments))
-        return future
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +32,7 @@ def serial():
 
 def saved(path):
     """Trials in the journal, while another process may be writing it."""
-    if not (path / folder.JOURNAL).exists():
+    if not (path / running.LAYOUT.journal).exists():
         return 0
     return len(tg.load_study(path).trials)
 
@@ -97,20 +88,12 @@ def test_executors_agree(serial, pool):
         )
 
 
-@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning:distributed")
+@DASKS_WARNINGS
 def test_dask_agrees_and_survives_a_killed_worker(serial, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    options = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-    }
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        distributed.Client(cluster, set_as_default=False) as watcher,
-    ):
+    with local_cluster() as watcher:
+        cluster = watcher.cluster
         victim, killed_at = next(iter(watcher.run(os.getpid).values())), []
-        add = folder.Journal.add
+        add = Journal.add
 
         def add_and_kill(journal, kind, key, record):
             add(journal, kind, key, record)
@@ -119,8 +102,10 @@ def test_dask_agrees_and_survives_a_killed_worker(serial, tmp_path):
                 killed_at.append(key)
 
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(folder.Journal, "add", add_and_kill)
-            study = tg.sampling_study("quick", scheduler=cluster.scheduler_address, **SMALL)
+            patch.setattr(Journal, "add", add_and_kill)
+            study = tg.sampling_study(
+                "quick", scheduler=cluster.scheduler_address, folder=tmp_path, **SMALL
+            )
         sent = {row[0] for row in cluster.scheduler.transition_log if "itself" in str(row[0])}
     assert killed_at
     assert len(sent) == 4  # each graph once
@@ -145,7 +130,7 @@ def test_the_command_resumes_after_a_signal(serial, tgpa, tmp_path, stop):
 
 
 def test_it_resumes_after_a_failed_write_with_the_folders_seed(serial, tmp_path, monkeypatch):
-    add = folder.Journal.add
+    add = Journal.add
 
     def full_disk(journal, *row):
         if len(journal.read("trial")) == 10:
@@ -153,8 +138,8 @@ def test_it_resumes_after_a_failed_write_with_the_folders_seed(serial, tmp_path,
         add(journal, *row)
 
     with monkeypatch.context() as patch:
-        patch.setattr(folder.Journal, "add", full_disk)
-        with pytest.raises(OSError, match="disk is full; the trials saved so far are kept"):
+        patch.setattr(Journal, "add", full_disk)
+        with pytest.raises(OSError, match="disk is full; the results saved so far are kept"):
             tg.sampling_study("quick", folder=tmp_path, **SMALL)
     counter = Serial()
     resumed = tg.sampling_study("quick", folder=tmp_path, executor=counter, **SMALL | {"rng": None})

@@ -161,6 +161,8 @@ def test_a_start_is_a_name_or_an_id():
 
     assert first(tg.convert(tg.Edges(4, PAW, names="abcd")), "c") == 2
     assert first(tg.convert(tg.Edges(4, PAW, names="abcd")), 3) == 3
+    plain = tg.convert(tg.Edges(4, PAW))
+    assert first(plain, plain.vs[2]) == 2
     numbered = tg.convert(tg.Edges(4, PAW, names=[3, 2, 1, 70]))
     assert [first(numbered, start) for start in (3, 70, "70", 0)] == [0, 3, 3, 0]
     assert first(nx.grid_2d_graph(3, 3), (1, 2)) == first(nx.grid_2d_graph(3, 3), [(1, 2)]) == 5
@@ -208,6 +210,19 @@ def test_the_command_starts_from_a_name_and_takes_a_count(tgpa, tmp_path):
     (path := tmp_path / "chain.csv").write_text("from,to\na,b\nb,c\nc,d\nd,e\n")
     crawl = "--method", "depth-first", "--size", 3, "--start", "b", "--along-arrows", "--directed"
     assert tgpa("sample", path, *crawl, "--json").json["names"] == ["b", "c", "d"]
+
+
+def test_the_command_goes_by_the_files_own_ids(tgpa, tmp_path):
+    def names(path, start):
+        crawl = "--method", "breadth-first", "--size", 2, "--start", start, "--json"
+        return tgpa("sample", path, *crawl).json["names"]
+
+    (pajek := tmp_path / "g.net").write_text("*Vertices 4\n*Edges\n1 2\n3 4\n")
+    assert (names(pajek, 2), names(pajek, 4)) == (["1", "2"], ["3", "4"])
+    tg.convert(tg.Edges(4, [(0, 1), (2, 3)], names="aabc")).write(
+        graphml := str(tmp_path / "g.graphml")
+    )
+    assert (names(graphml, 1), names(graphml, "c")) == (["a", "a"], ["b", "c"])
 
 
 def test_random_edges_take_isolated_nodes_last():

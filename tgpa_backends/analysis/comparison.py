@@ -19,6 +19,7 @@ from tgpa_backends.analysis.statistics import NAMED, Measured, distances_are_exa
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import BackendChoice
+from tgpa_backends.jobs.job import open_job
 from tgpa_backends.models.base import Model, Request
 from tgpa_backends.models.nulls.twins import Twin
 from tgpa_backends.models.static import Configuration
@@ -29,7 +30,6 @@ from tgpa_backends.runtime.checks import generator, whole_number
 from tgpa_backends.runtime.errors import InputError
 from tgpa_backends.runtime.progress import track
 from tgpa_backends.runtime.threads import blas_limit
-from tgpa_backends.runtime.workers import open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -213,14 +213,14 @@ def compare(
     replicates = whole_number("replicates", replicates, 2)
     exact = distances_are_exact(network.n, network.adjacency.edge_count)
     measure, names = partial(_measure, network.degrees, exact), [*FITTED, *_HELD_OUT]
-    with open_workers(executor, scheduler) as workers, track("Comparing models"):
-        fits = {name: fit_on(workers, network, each, random) for name, each in candidates.items()}
+    with open_job(executor, scheduler) as job, track("Comparing models"):
+        fits = {name: fit_on(job, network, each, random) for name, each in candidates.items()}
         chosen = {name: found.model for name, found in fits.items()} | {Twin.name: Twin.of(network)}
         graphs = {}
         for name, model in chosen.items():
             count = replicates if name in fits else min(replicates, _TWINS)
             draws = [SimpleDraw(model, Request(network.n))]
-            graphs[name] = measure_draws(draws, count, measure, len(names), workers, random)[0]
+            graphs[name] = measure_draws(draws, count, measure, len(names), job, random)[0]
     with blas_limit:
         observed = _statistics(Measured(network, exact, random), network.degrees)
     held_out = {name: np.isin(names, _held_out_of(model)) for name, model in chosen.items()}

@@ -14,21 +14,24 @@ import numpy as np
 from tgpa_backends.analysis.statistics import Meter, Statistics, labelled
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.registry import BackendChoice, get_backend
+from tgpa_backends.jobs.folder import Folder, Layout
+from tgpa_backends.jobs.job import Job, open_job
 from tgpa_backends.models.base import Model, Request
 from tgpa_backends.results.base import Result, frame_from
 from tgpa_backends.results.tables import Table
 from tgpa_backends.runtime.arrays import Floats, Seed
 from tgpa_backends.runtime.checks import generator, whole_number
 from tgpa_backends.runtime.errors import InputError
-from tgpa_backends.runtime.progress import silence, track
+from tgpa_backends.runtime.progress import silence
 from tgpa_backends.runtime.threads import single_threaded
-from tgpa_backends.runtime.workers import Workers, open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Draw: TypeAlias = Callable[[np.random.Generator], Edges | None]  # None for a graph given up on
 Measure: TypeAlias = Callable[[Edges, np.random.Generator], Floats]
+
+LAYOUT = Layout("ensemble", version=1)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def measure_draws(
     replicates: int,
     measure: Measure,
     width: int,
-    workers: Workers,
+    job: Job,
     rng: np.random.Generator,
 ) -> Floats:
     """Values by draw, replicate and statistic, of which there are `width`.
@@ -57,25 +60,43 @@ def measure_draws(
     """
     found = np.full((len(draws), replicates, width), math.nan)
     seeds = rng.integers(2**63, size=found.shape[:2])
-    shared, meter = list(map(workers.share, draws)), workers.share(measure)
-    tasks = ((at, (shared[at[0]], meter, int(seeds[at]))) for at in np.ndindex(seeds.shape))
-    with track("Drawing and measuring", seeds.size) as advance:
-
-        def save(at: tuple[int, ...], values: Floats | None) -> None:
-            found[at] = math.nan if values is None else values
-            advance(1)
-
-        workers.run(_measure_one, tasks, save)
+    shared, meter = list(map(job.workers.share, draws)), job.workers.share(measure)
+    results = job.run(
+        "graph",
+        "Drawing and measuring",
+        _measure_one,
+        list(np.ndindex(seeds.shape)),
+        lambda at: (shared[at[0]], meter, int(seeds[at])),
+    )
+    for at, values in results.items():
+        found[at] = math.nan if values is None else values
     return found
 
 
-def _measure_one(draw: Draw, measure: Measure, seed: int) -> Floats | None:
-    def work() -> Floats | None:
+def stored_seed(folder: Folder, rng: Seed) -> Seed:
+    """A folder needs a seed that it can store."""
+    return rng if folder is None else LAYOUT.seed(folder, rng)
+
+
+def described(draw: Draw, meter: Meter, replicates: int, seed: Seed) -> dict[str, Any]:
+    """What a folder knows an ensemble by. One graph stands for the model, whatever that holds."""
+    witness = draw(np.random.default_rng(0))
+    names = {label: s if isinstance(s, str) else None for label, s in meter.statistics.items()}
+    return {
+        "edge hash of a trial draw": None if witness is None else witness.digest(),
+        "statistics": list(names.items()),
+        "replicates": replicates,
+        "seed": seed,
+    }
+
+
+def _measure_one(draw: Draw, measure: Measure, seed: int) -> list[float] | None:
+    def work() -> list[float] | None:
         silence()
         rng = np.random.default_rng(seed)
         with single_threaded():
             edges = draw(rng)
-            return None if edges is None else measure(edges, rng)
+            return None if edges is None else list(map(float, measure(edges, rng)))
 
     return copy_context().run(work)
 
@@ -117,6 +138,7 @@ def ensemble(
     replicates: int = 100,
     executor: Executor | None = None,
     scheduler: Any = None,
+    folder: Folder = None,
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Ensemble:
@@ -137,6 +159,9 @@ def ensemble(
         Where they are drawn. Unset: on threads. Other processes need functions that pickle.
     scheduler : str or distributed.Client, optional
         A Dask cluster, in place of an executor.
+    folder : str or path, optional
+        Save each graph's values there. The same call then resumes, with the folder's seed if `rng`
+        is unset. Your functions are known there by their labels alone.
     backend : str or GraphBackend, optional
         Whose graphs your functions receive. The kernels compute the named statistics.
     rng : int or numpy.random.Generator, optional
@@ -157,7 +182,9 @@ def ensemble(
         raise InputError(f"expected a model such as TGPA(p=0.8, r=0.1), not {model!r:.80}")
     replicates = whole_number("replicates", replicates, 1)
     meter = Meter(labelled(statistics), get_backend(backend).from_edges)
-    with open_workers(executor, scheduler) as workers:
-        draws, width = [SimpleDraw(model, Request(n))], len(meter.statistics)
-        found = measure_draws(draws, replicates, meter, width, workers, generator(rng))[0]
+    draw, seed = SimpleDraw(model, Request(n)), stored_seed(folder, rng)
+    parameters = {} if folder is None else described(draw, meter, replicates, seed)
+    with open_job(executor, scheduler, LAYOUT, folder, parameters) as job:
+        width = len(meter.statistics)
+        found = measure_draws([draw], replicates, meter, width, job, generator(seed))[0]
     return Ensemble(model, replicates, dict(zip(meter.statistics, found.T, strict=True)))

@@ -15,6 +15,7 @@ from tgpa_backends.analysis.ensembles import measure_draws
 from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import BackendChoice
+from tgpa_backends.jobs.job import Job, open_job
 from tgpa_backends.measures.clustering import clustering
 from tgpa_backends.models import MODELS
 from tgpa_backends.models.base import Model, Request, Space
@@ -25,7 +26,6 @@ from tgpa_backends.runtime.arrays import Floats, Seed
 from tgpa_backends.runtime.checks import generator, one_of
 from tgpa_backends.runtime.errors import InputError, LimitError
 from tgpa_backends.runtime.progress import track
-from tgpa_backends.runtime.workers import Workers, open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -150,17 +150,17 @@ def fit(
     ErdosRenyi(p=None, edges=78)
     """
     kind, prepared = model_class(model), Prepared.of(graph, backend)
-    with open_workers(executor, scheduler) as workers:
-        return fit_on(workers, prepared, kind, generator(rng))
+    with open_job(executor, scheduler) as job:
+        return fit_on(job, prepared, kind, generator(rng))
 
 
 def fit_on(
-    workers: Workers, network: Prepared, model: type[Model] | Model, rng: np.random.Generator
+    job: Job, network: Prepared, model: type[Model] | Model, rng: np.random.Generator
 ) -> ModelFit[Model]:
     """`fit` a class or, for a model that has its parameters, see whether it reaches the network."""
     if network.n < 4 or not network.degrees.any():
         raise InputError("a fit takes a graph with at least 4 nodes and an edge")
-    search = _Search(network.n, fitted_statistics(network), workers, rng)
+    search = _Search(network.n, fitted_statistics(network), job, rng)
     best = model if isinstance(model, Model) else search.best_of(model, network)
     graphs = search.simulate([best], _ENSEMBLE, limited=False)[0]
     mean, sd, observed = graphs.mean(axis=0), graphs.std(axis=0, ddof=1), search.observed
@@ -202,10 +202,8 @@ def _draw(model: Model, request: Request, limited: bool, rng: np.random.Generato
 
 
 class _Search:
-    def __init__(
-        self, n: int, observed: Floats, workers: Workers, rng: np.random.Generator
-    ) -> None:
-        self.n, self.observed, self.workers, self.rng = n, observed, workers, rng
+    def __init__(self, n: int, observed: Floats, job: Job, rng: np.random.Generator) -> None:
+        self.n, self.observed, self.job, self.rng = n, observed, job, rng
         self.tried: list[tuple[Model, Floats]] = []
 
     def best_of(self, kind: type[Model], network: Prepared) -> Model:
@@ -222,9 +220,7 @@ class _Search:
         budget = int(12 * (self.observed[0] + self.n))
         request = Request(self.n, edge_budget=budget) if limited else Request(self.n)
         draws = [partial(_draw, model, request, limited) for model in models]
-        found = measure_draws(
-            draws, each, _fitted_statistics_of, len(FITTED), self.workers, self.rng
-        )
+        found = measure_draws(draws, each, _fitted_statistics_of, len(FITTED), self.job, self.rng)
         self.tried += [(m, row) for m, rows in zip(models, found, strict=True) for row in rows]
         return found
 

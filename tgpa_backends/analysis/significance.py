@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tgpa_backends.analysis.ensembles import measure_draws, summary_of
+from tgpa_backends.analysis.ensembles import (
+    LAYOUT,
+    described,
+    measure_draws,
+    stored_seed,
+    summary_of,
+)
 from tgpa_backends.analysis.statistics import (
     FROM_DISTANCES,
     Meter,
@@ -20,13 +26,14 @@ from tgpa_backends.analysis.statistics import (
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.protocol.records import Declared
 from tgpa_backends.core.registry import BackendChoice
+from tgpa_backends.jobs.folder import Folder
+from tgpa_backends.jobs.job import open_job
 from tgpa_backends.models.nulls.copies import NO_SWAP
 from tgpa_backends.models.nulls.rewiring import SIDE_KEYS, Rewiring
 from tgpa_backends.results.base import Result, frame_of
 from tgpa_backends.results.tables import PValue, Table
 from tgpa_backends.runtime.arrays import Floats, Seed
 from tgpa_backends.runtime.checks import generator, whole_number
-from tgpa_backends.runtime.workers import open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,6 +133,7 @@ def significance(
     attributes: Declared | None = None,
     executor: Executor | None = None,
     scheduler: Any = None,
+    folder: Folder = None,
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Significance:
@@ -144,8 +152,8 @@ def significance(
         The null model, as in `rewire`.
     replicates : int
         How many null graphs. No p-value can be under 2/(replicates + 1).
-    executor, scheduler
-        Where they are drawn, as in `ensemble`.
+    executor, scheduler, folder
+        Where they are drawn and saved, as in `ensemble`.
     backend : str or GraphBackend, optional
         The library that measures the network, and whose graphs your functions receive. The kernels
         compute the named statistics of the nulls.
@@ -164,7 +172,8 @@ def significance(
     >>> found.statistics["triangles"].pvalue < 0.01
     True
     """
-    prepared, random = Prepared.of(graph, backend, attributes), generator(rng)
+    seed = stored_seed(folder, rng)
+    prepared, random = Prepared.of(graph, backend, attributes), generator(seed)
     replicates, chosen = whole_number("replicates", replicates, 2), labelled(statistics)
     exact = distances_are_exact(prepared.n, len(prepared.structure))
     meter = Meter(chosen, prepared.maker(), exact)
@@ -173,10 +182,11 @@ def significance(
     else:
         needed = prepared.with_only([*SIDE_KEYS, str(communities)])
         edges = needed.with_attributes(needed.attributes._replace(edges={})).sorted()
-    with open_workers(executor, scheduler) as workers:
-        observed = meter(edges, random, prepared)  # first, so that a faulty function fails at once
-        chain = Rewiring.of(edges, keep, communities, connected, sweeps, random).moved_on(random)
-        nulls = measure_draws([chain.draw], replicates, meter, len(chosen), workers, random)[0].T
+    observed = meter(edges, random, prepared)  # first, so that a faulty function fails at once
+    chain = Rewiring.of(edges, keep, communities, connected, sweeps, random).moved_on(random)
+    parameters = {} if folder is None else described(chain.draw, meter, replicates, seed)
+    with open_job(executor, scheduler, LAYOUT, folder, parameters) as job:
+        nulls = measure_draws([chain.draw], replicates, meter, len(chosen), job, random)[0].T
     pvalues = np.array([_two_sided(*pair) for pair in zip(observed, nulls, strict=True)])
     scores = map(_score, observed.tolist(), nulls, pvalues.tolist(), _holm(pvalues).tolist())
     return Significance(

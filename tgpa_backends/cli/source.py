@@ -29,8 +29,8 @@ class Source:
     path: Path
     options: ReadOptions = field(default_factory=ReadOptions)
 
-    def read(self) -> Edges:
-        return io.read_edges(self.path, **asdict(self.options))
+    def read(self, own_ids: bool = False) -> Edges:
+        return io.read_edges(self.path, own_ids, **asdict(self.options))
 
     def arguments(self) -> list[str]:
         """FILE and the options that were given, as words of a command line."""

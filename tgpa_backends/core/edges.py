@@ -30,7 +30,8 @@ def check_size(nodes: float, edges: float) -> None:
     for count, limit, unit in (nodes, MAX_NODES, "nodes"), (edges, MAX_EDGES, "edges"):
         if count > limit:
             raise LimitError(
-                f"a graph of {Decimal(int(count)):.3g} {unit} is past the limit of {limit:,}"
+                f"a graph of {Decimal(int(count)):.3g} {unit} is past the limit of {limit:,} "
+                "for a graph in memory; TGPA and GPA can go further as shards"
             )
 
 
@@ -203,6 +204,9 @@ class Edges:
     def with_ends(self, ends: Nodes) -> Edges:
         """The same rows and attributes, on other pairs of the nodes."""
         return self._changed(ends=ends)
+
+    def with_ids(self, ids: NDArray[Any]) -> Edges:
+        return self._changed(ids=ids)
 
     def with_direction(self, directed: bool) -> Edges:
         """The same rows, read as arcs or as undirected edges."""

@@ -13,6 +13,8 @@ from tgpa_backends.core.columns import NAME_KEYS
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.runtime.errors import InputError
 
+_FILE_ID = "id"
+
 
 def locate(prepared: Prepared, wanted: Any) -> tuple[int, ...]:
     """The distinct positions of one node or of several.
@@ -21,7 +23,7 @@ def locate(prepared: Prepared, wanted: Any) -> tuple[int, ...]:
     Where the nodes are their own ids, as in NetworkX, those come first.
     """
     several = isinstance(wanted, Iterable) and not isinstance(wanted, str | bytes)
-    nodes = list(wanted) if several else [wanted]
+    nodes = list(map(_plain, wanted if several else [wanted]))
     finder = _Finder(prepared, [wanted, *nodes])
     if isinstance(wanted, tuple | frozenset) and finder.matches(wanted):
         nodes = [wanted]  # such as a node of a grid
@@ -32,16 +34,20 @@ def locate(prepared: Prepared, wanted: Any) -> tuple[int, ...]:
 
 class _Finder:
     def __init__(self, prepared: Prepared, sought: list[Any]) -> None:
-        record = prepared.with_only(NAME_KEYS)
+        record = prepared.with_only([*NAME_KEYS, _FILE_ID])
         self.n, self.ids_first = record.n, prepared.known_by_id
         self.sought = set(filter(_can_be_a_node, sought))
         self.names = [] if record.names is None else record.names.tolist()
         self.ids = [] if record.ids is None else record.ids.tolist()
+        self.file_ids = list(record.node_attributes.get(_FILE_ID, ()))
         self.by_name, self.by_id = self._index(self.names), self._index(self.ids)
 
     @cached_property
     def by_text(self) -> dict[Any, list[int]]:
-        return self._index(map(str, self.names or self.ids or range(self.n)))
+        """Names come before the ids that a file had, unless they tell no node from another."""
+        ids = self.file_ids or self.ids or range(self.n)
+        by_id, by_name = self._index(map(str, ids)), self._index(map(str, self.names))
+        return by_name | by_id | {key: found for key, found in by_name.items() if len(found) == 1}
 
     def position(self, node: Any) -> int:
         found = self.matches(node)
@@ -58,9 +64,11 @@ class _Finder:
         named, with_id = self.by_name.get(node, []), self.by_id.get(node, [])
         if not self.ids and isinstance(node, Integral) and 0 <= int(node) < self.n:
             with_id = [int(node)]
-        yield from (with_id, named) if self.ids_first or len(named) > 1 else (named, with_id)
-        if isinstance(node, str):
-            yield self.by_text.get(node, [])
+        if self.ids_first or len(named) != 1:
+            yield with_id
+            if isinstance(node, str):
+                yield self.by_text.get(node, [])
+        yield named
 
     def _index(self, keys: Iterable[Any]) -> dict[Any, list[int]]:
         index: dict[Any, list[int]] = {}
@@ -68,6 +76,13 @@ class _Finder:
             if key.__hash__ is not None and key in self.sought:
                 index.setdefault(key, []).append(position)
         return index
+
+
+def _plain(node: Any) -> Any:
+    """igraph's and graph-tool's vertex objects stand for their ids."""
+    if type(node).__name__ != "Vertex":
+        return node
+    return node.index if hasattr(node, "index") else int(node)
 
 
 def _can_be_a_node(node: Any) -> bool:

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tgpa_backends.core.protocol import GraphBackend
 from tgpa_backends.runtime.errors import BackendError, MissingLibraryError, NotAGraphError
-from tgpa_backends.runtime.home import give_matplotlib_a_folder
 from tgpa_backends.runtime.settings import choose
 from tgpa_backends.runtime.versions import release
 
@@ -152,7 +151,6 @@ def outdated_version(name: str) -> str | None:
 
 
 def _installed_version(library: str) -> str | None:
-    give_matplotlib_a_folder()
     with suppress(Exception):
         return str(import_module(library).__version__).split()[0]
     # An old release may not even import beside today's NumPy.

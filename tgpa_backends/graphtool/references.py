@@ -6,6 +6,7 @@ import graph_tool as gt
 from graph_tool import clustering, generation, search, topology
 
 from tgpa_backends.core.protocol.references import IRREGULARITIES, BareCall, References
+from tgpa_backends.runtime.versions import release
 
 
 class GraphToolReferences(References[gt.Graph]):
@@ -18,7 +19,8 @@ class GraphToolReferences(References[gt.Graph]):
                 graph = gt.Graph(n, directed=False)
                 generation.add_random_edges(graph, given["edges"], parallel=False, self_loops=False)
                 return graph
-            case "barabasi_albert":
+            # In 2.77 it favours the seed graph's nodes, repeats edges, and can hang.
+            case "barabasi_albert" if release(gt.__version__) >= (2, 98):
                 m = given["m"]
                 clique = generation.complete_graph(m + 1)
                 return generation.price_network(

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, overload
+
+import numpy as np
 
 from tgpa_backends.core.edge_tables import SIDE
 from tgpa_backends.core.edges import Edges
@@ -21,7 +25,7 @@ from tgpa_backends.io.tables.parsing import read_grid
 from tgpa_backends.runtime.arrays import Floats
 from tgpa_backends.runtime.checks import one_of
 from tgpa_backends.runtime.collector import collector_paused
-from tgpa_backends.runtime.errors import FileFormatError, LimitError
+from tgpa_backends.runtime.errors import FileFormatError, InputError, LimitError
 
 if TYPE_CHECKING:
     from tgpa_backends.core import graph_types as types
@@ -64,7 +68,8 @@ def read(path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadK
     Parameters
     ----------
     path : str, path or open file
-        The format follows from the content and the suffix. ``"-"`` is standard input.
+        The format follows from the content and the suffix. ``"-"`` is standard input. A folder is
+        one of `generate_shards`.
     backend : str or GraphBackend, optional
         Whose graph to build. Unset: the default backend.
     **options
@@ -91,25 +96,45 @@ def read(path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadK
     (['Ann', 'Bo', 'Cy'], [12, 5])
     """
     target = get_backend(backend)
-    return build(read_edges(path, **options), target)
+    return build(read_edges(path, False, **options), target)
 
 
-def read_edges(path: Source, **options: Any) -> Edges:
-    """`read`, without building a library's graph."""
+def read_edges(path: Source, own_ids: bool = False, **options: Any) -> Edges:
+    """`read`, without building a library's graph. `own_ids` keeps a file's numbers from 1."""
     chosen = _options(options)
-    with _opened(path, chosen) as document, collector_paused():
-        graph = naming.weighed(format_of(document, chosen.format).read(document, chosen), chosen)
-        if chosen.two_mode and SIDE not in graph.node_attributes:
-            raise FileFormatError(
-                "this file declares its nodes, so it has no two sides to keep apart"
-            )
-    table = chosen.nodes or (
-        node_table.belonging_to(document) if chosen.nodes is None and document.is_file else None
-    )
+    if isinstance(path, str | os.PathLike) and Path(path).is_dir():
+        graph, table = _read_shards(Path(path), chosen), chosen.nodes or None
+    else:
+        graph, table = _read_file(path, chosen, own_ids)
     if table is not None:
         with _opened(table, chosen) as nodes:
             graph = node_table.attach(graph, node_table.load(nodes, chosen), chosen)
     return graph if chosen.directed is None else graph.with_direction(chosen.directed)
+
+
+def _read_file(path: Source, chosen: ReadOptions, own_ids: bool) -> tuple[Edges, Any]:
+    """The graph, and its node table if it has one."""
+    with _opened(path, chosen) as document, collector_paused():
+        format = format_of(document, chosen.format)
+        graph = naming.weighed(format.read(document, chosen), chosen)
+        if own_ids and format.counts_from_one:
+            graph = graph.with_ids(np.arange(1, graph.n + 1))
+        if chosen.two_mode and SIDE not in graph.node_attributes:
+            raise FileFormatError(
+                "this file declares its nodes, so it has no two sides to keep apart"
+            )
+    if chosen.nodes is None and document.is_file:
+        return graph, node_table.belonging_to(document)
+    return graph, chosen.nodes or None
+
+
+def _read_shards(folder: Path, chosen: ReadOptions) -> Edges:
+    from tgpa_backends.io.formats import shards
+
+    given = {name for name, value in vars(chosen).items() if value is not None}
+    if idle := given - {"directed", "nodes", "node_column", "encoding"}:
+        raise InputError(f"a folder of shards takes no {', '.join(sorted(idle))}")
+    return shards.read(folder)
 
 
 def read_values(

@@ -13,6 +13,7 @@ from . import lanczos as lanczos
 from . import random as random
 from . import replicates as replicates
 from . import sampling as sampling
+from . import shards as shards
 from . import static as static
 from . import tail_scan as tail_scan
 from . import tally as tally

@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
 
-from tgpa_backends.kernels.cache import KernelCache
+from tgpa_backends.kernels.cache import cache_for
 from tgpa_backends.runtime.forking import hold_across_fork
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -38,7 +38,7 @@ def lean(function: Function) -> Function:
 
 def _cached(function: Function, **options: bool) -> Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    dispatcher._cache = KernelCache(function)  # where ``cache=True`` puts Numba's own
+    dispatcher._cache = cache_for(function)  # where ``cache=True`` puts Numba's own
     return cast(Function, dispatcher)
 
 

@@ -22,14 +22,23 @@ def stream(rng: np.random.Generator) -> Words:
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
+UNIT = 2.0**-53
+
+
 @helper
-def peek(state: Words, ahead: int) -> float:
-    """What `uniform` will give `ahead` draws from now: the state is only a counter."""
-    mixed = state[0] + np.uint64(ahead) * _STRIDE
+def bits_at(word: np.uint64, ahead: int) -> int:
+    """The 53 bits of the draw that is so far `ahead` of a stream's `word`."""
+    mixed = word + np.uint64(ahead) * _STRIDE
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     mixed ^= mixed >> np.uint64(31)
-    return float(np.int64(mixed >> np.uint64(11))) * 2.0**-53
+    return int(np.int64(mixed >> np.uint64(11)))
+
+
+@helper
+def peek(state: Words, ahead: int) -> float:
+    """What `uniform` will give `ahead` draws from now: the state is only a counter."""
+    return bits_at(state[0], ahead) * UNIT
 
 
 @helper

@@ -27,7 +27,7 @@ class PaperModel(GrowthModel):
     def _expected_edges(self, steps: float, nodes: int) -> float:
         return steps * (1 + self.triangles)
 
-    def _steps_at(self, new_nodes: int, single_rate: float, component_rate: float) -> float:
+    def steps_at(self, new_nodes: int, single_rate: float, component_rate: float) -> float:
         """The steps that add `new_nodes`, when lone nodes and components arrive at these rates."""
         size = 2 + self.triangles
         left_over = new_nodes % size
@@ -91,7 +91,7 @@ class EventModel(PaperModel):
             return self._decay.steps_for(new_nodes, clock)
         if callable(self.p) or callable(self.r):
             return None
-        return self._steps_at(new_nodes, self.p, 1 - self.p - self.r)
+        return self.steps_at(new_nodes, self.p, 1 - self.p - self.r)
 
     def _most_edges_at_once(self, plan: Plan) -> int:
         return 2
@@ -187,7 +187,7 @@ class ContractedModel(PaperModel):
 
     def _expected_steps(self, new_nodes: int, clock: int) -> float:
         super_nodes_a_round = -math.expm1(self.m * math.log1p(-self.p)) if self.p < 1 else 1
-        return self._steps_at(new_nodes, super_nodes_a_round / self.m, 1 - self.p) + self.m
+        return self.steps_at(new_nodes, super_nodes_a_round / self.m, 1 - self.p) + self.m
 
     def _most_edges_at_once(self, plan: Plan) -> int:
         return 2 * min(self.m, plan.last_step)

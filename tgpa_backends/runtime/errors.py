@@ -30,6 +30,10 @@ class MissingLibraryError(BackendError, ImportError):
     """An optional library is not installed, or is too old."""
 
 
+class ClusterError(TGPAError, ConnectionError):
+    """The Dask scheduler was lost, or a task keeps killing its workers."""
+
+
 class NotAGraphError(TGPAError, TypeError):
     """No backend recognises the object."""
 

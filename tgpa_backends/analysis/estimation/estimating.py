@@ -58,15 +58,15 @@ def estimate(
         Node attributes to average, by name or as ``{label: function of a node}``. Text gives the
         share of each value. Unset: a graph's numeric and boolean attributes.
     fetched : dict, optional
-        Receives each of the function's answers, and is read before the function is asked. Nodes
-        found there count towards the budget, so the same call with the same seed goes on where it
-        was stopped.
+        Receives each answer of your functions, and is read before they are asked. With the same
+        `start` and `rng` the walk retraces its steps for nothing, and goes on from where it was
+        stopped, up to a `budget` that counts them all.
     attributes : mapping, optional
         The names and types of the attributes that you attached to a NetworKit graph.
     backend : str or GraphBackend, optional
         The library that is to serve the neighbour lists. Unset: the graph's own.
     rng : int or numpy.random.Generator, optional
-        One seed gives one result on every backend.
+        One seed gives one result on every backend. For a function it is 0 if unset.
 
     Returns
     -------
@@ -109,12 +109,12 @@ def estimate(
         raise InputError("backend= and attributes= are for a graph, not for a function")
     function: Any = graph
     source = FunctionSource(function, {} if fetched is None else fetched, means)
-    seed = rng if isinstance(rng, int) else whole_seed(rng)  # so that it can be named below
+    seed = 0 if rng is None else whole_seed(rng)  # a call that is repeated must retrace its walk
     try:
         return replace(_crawl(source, budget, start, generator(seed)), _fetched=source.fetched)
     except BaseException as error:
         vars(error)["fetched"] = source.fetched
-        if source.fetched:
+        if source.fetched and not isinstance(error, InputError):
             error.add_note(
                 f"The neighbours of {len(source.fetched):,} nodes are kept. To go on, call "
                 f"estimate again with rng={seed} and fetched=error.fetched (at a prompt, "
@@ -133,6 +133,8 @@ def _crawl(
     explored = Explored(source.neighbors)
     crawl = Crawl(explored, budget, rng)
     crawl.run(source.start(start, rng))
+    if not explored.exit_count:  # the result will be called exact
+        explored.require_mutual(forgiven=0)
     nodes = list(explored.neighbors)
     columns = {
         name: values

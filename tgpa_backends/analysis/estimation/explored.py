@@ -10,7 +10,7 @@ from tgpa_backends.runtime.errors import InputError
 Node: TypeAlias = Hashable
 
 _MOST_ONE_WAY = 0.1  # of the links that were seen from both ends
-_ALWAYS_FORGIVEN = 20
+_FORGIVEN_AT_FIRST = 20
 
 
 class Totals(NamedTuple):
@@ -37,6 +37,7 @@ class Explored:
         self.exits: list[Node] = []  # the far end of each edge that leads out, or once did
         self.exit_count = 0
         self.one_way = 0
+        self._example: tuple[Node, Node] = None, None
         self._sets: dict[Node, set[Node]] = {}
         self._inner_edges, self._triangles, self._local_clustering = 0, 0, 0.0
 
@@ -81,9 +82,16 @@ class Explored:
 
     def _note_one_way(self, node: Node, others: set[Node]) -> None:
         self.one_way += len(others)
-        if others and self.one_way > _ALWAYS_FORGIVEN + _MOST_ONE_WAY * self._inner_edges:
+        if others:
+            self._example = node, min(others, key=repr)
+            self.require_mutual(_FORGIVEN_AT_FIRST)
+
+    def require_mutual(self, forgiven: int) -> None:
+        if self.one_way > forgiven + _MOST_ONE_WAY * self._inner_edges:
+            node, other = self._example
             raise InputError(
                 f"the neighbours are not mutual: only one of {node!r:.60} and "
-                f"{min(others, key=repr)!r:.60} lists the other, and so it is with {self.one_way} "
-                "pairs so far; return a node's links in both directions, and all of them"
+                f"{other!r:.60} lists the other, and so it is with {self.one_way} "
+                "pairs so far; return all of a node's links, in both directions, "
+                "and as ids of the same type as start"
             )

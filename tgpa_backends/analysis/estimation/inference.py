@@ -22,10 +22,10 @@ from tgpa_backends.runtime.arrays import Floats
 
 Number = TypeVar("Number", float, Floats)
 
-_LEAST_STEPS = 30
+_LEAST_CHOICES = 30  # along a chain, a walk has none
 _PARTS_OF_A_WHOLE_WALK = 15  # a tour that takes much of the walk is cut into stretches
 _TRIMMED_FROM = 100  # tours
-_UNSEEN_ALLOWANCE = 1.15  # a sample of long-tailed tours lacks the longest, so looks too steady
+_UNSEEN_ALLOWANCE = 1.1  # a sample of long-tailed tours lacks the longest, so looks too steady
 _POCKET = 5.5  # times the typical clique; set so that the PGP web of trust is covered
 _MOST_HIDDEN = 0.15  # of a total
 _UNSEEN = 3  # the rule of three: what was never met may be that common, at 95%
@@ -102,7 +102,8 @@ class Inference:
     @property
     def is_mixed(self) -> bool:
         """A walk that keeps meeting its own old track is held in one region of the network."""
-        if self.crawl.is_trapped or len(self.tour) < _LEAST_STEPS:
+        choices = np.count_nonzero(self.degrees[self.rank[self.rank >= 0]] > 2)
+        if self.crawl.is_trapped or choices < _LEAST_CHOICES:
             return False
         old = self.steps.asked_since > max(_OLD_TRACK * len(self.degrees), 10)
         return bool(old.mean() <= _MOST_RETRACED)

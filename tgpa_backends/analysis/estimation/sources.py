@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,8 +22,11 @@ Reader: TypeAlias = Callable[[list[Any]], Column]  # an attribute's values at th
 def _labelled(means: Any) -> dict[str, Any]:
     if isinstance(means, Mapping):
         return {str(label): source for label, source in means.items()}
-    listed = means if isinstance(means, Iterable) and not isinstance(means, str) else [means]
-    return {getattr(source, "__name__", str(source)): source for source in listed}
+    listed = list(means) if isinstance(means, Iterable) and not isinstance(means, str) else [means]
+    labels = [getattr(source, "__name__", str(source)) for source in listed]
+    if len(set(labels)) < len(labels):
+        raise InputError('two of the means have one name; label them, as in {"age": age_of}')
+    return dict(zip(labels, listed, strict=True))
 
 
 def _calling(function: Callable[[Any], Any]) -> Reader:
@@ -73,6 +77,14 @@ class GraphSource:
         return columns[source].take
 
 
+class Answer(list[Any]):
+    """A node's neighbours, with the `values` that the functions of `means` gave for it."""
+
+    def __init__(self, neighbors: Iterable[Any], values: dict[str, Any]) -> None:
+        super().__init__(neighbors)
+        self.values = values
+
+
 class FunctionSource:
     """Every answer goes into `fetched` as soon as it has come."""
 
@@ -85,18 +97,29 @@ class FunctionSource:
         chosen = {} if means is None else _labelled(means)
         if not all(map(callable, chosen.values())):
             raise InputError('for a function\'s nodes, means= takes functions: {"age": age_of}')
-        self.readers = {label: _calling(source) for label, source in chosen.items()}
+        self.readers = {
+            label: _calling(partial(self._value, label, source)) for label, source in chosen.items()
+        }
+
+    def _value(self, label: str, function: Callable[[Any], Any], node: Node) -> Any:
+        values = getattr(self.fetched[node], "values", {})
+        if label not in values:
+            values = values | {label: function(node)}
+            self.fetched[node] = Answer(self.fetched[node], values)
+        return values[label]
 
     def neighbors(self, node: Node) -> list[Node]:
-        if node not in self.fetched:
-            answer = self._function(node)
-            if isinstance(answer, str | bytes) or not isinstance(answer, Iterable):
-                raise InputError(f"the neighbours of {node!r:.60} came as {answer!r:.60}, no list")
-            self.fetched[node] = answer.tolist() if isinstance(answer, np.ndarray) else list(answer)
+        is_new = node not in self.fetched
+        answer = self._function(node) if is_new else self.fetched[node]
+        if isinstance(answer, str | bytes) or not isinstance(answer, Iterable):
+            raise InputError(f"the neighbours of {node!r:.60} came as {answer!r:.60}, no list")
+        listed = answer.tolist() if isinstance(answer, np.ndarray) else list(answer)
         try:
-            others = set(self.fetched[node]) - {node}
+            others = set(listed) - {node}
         except TypeError as error:
             raise InputError(f"the neighbours of {node!r:.60} must be ids: {error}") from None
+        if is_new:
+            self.fetched[node] = listed
         try:  # so that the order of an answer plays no part
             return sorted(others)
         except TypeError:

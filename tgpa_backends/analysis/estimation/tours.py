@@ -16,7 +16,9 @@ import numpy as np
 from tgpa_backends.analysis.estimation.explored import Explored, Node, Totals
 from tgpa_backends.runtime.progress import track
 
-_FIRST_WALK = 0.1  # of the budget: a plain walk, so that tours do not all leave from one corner
+# Nodes for a plain walk, so that tours do not all leave from one corner. It does not grow with the
+# budget, so a crawl with a larger one begins with the same steps.
+_FIRST_WALK = 50
 _FIRST_WALK_PATIENCE = 100
 _MOST_STEPS = 50  # for each node of the budget; a walk that needs more is trapped
 
@@ -68,7 +70,7 @@ class Crawl:
     def _first_walk(self, node: Node) -> None:
         explored, previous, idle = self.explored, node, 0
         explored.ask(node)
-        while explored.exit_count and len(explored) < _FIRST_WALK * self.budget:
+        while explored.exit_count and len(explored) < min(_FIRST_WALK, self.budget // 2):
             previous, node = node, self._onward(previous, node)
             idle = idle + 1 if node in explored.rank else 0
             if idle == _FIRST_WALK_PATIENCE:

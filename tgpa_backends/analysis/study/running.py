@@ -8,32 +8,30 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache, partial
 from itertools import product, starmap
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tgpa_backends.analysis.study.design import Design, Trial, design_study
 from tgpa_backends.analysis.study.fidelity import MOST_REPEATS, profile_of, run_fidelity_trial
-from tgpa_backends.analysis.study.folder import (
-    FORMAT_VERSION,
-    Journal,
-    begin,
-    open_journal,
-    read_manifest,
-)
 from tgpa_backends.analysis.study.outcome import Study
 from tgpa_backends.analysis.study.trials import Record, candidate, find_parent, run_trial
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import Backend, BackendChoice, get_backend
+from tgpa_backends.jobs.folder import Folder, Layout
+from tgpa_backends.jobs.job import Job, open_job
+from tgpa_backends.jobs.journal import open_journal
 from tgpa_backends.models.base import Model
+from tgpa_backends.results.base import json_data
 from tgpa_backends.runtime.arrays import Seed
-from tgpa_backends.runtime.checks import whole_seed
 from tgpa_backends.runtime.errors import InputError
-from tgpa_backends.runtime.progress import track
-from tgpa_backends.runtime.workers import Workers, open_workers
 from tgpa_backends.sampling.rules import METHODS
 
+# Version 1 has no intervals, and its fits and verdicts follow an earlier rule.
+LAYOUT = Layout("study", version=2)
 _SECONDS_BEFORE_ESTIMATE = 10
 
 
@@ -49,7 +47,7 @@ def sampling_study(
     burn: float | None = None,
     controls: bool | None = None,
     screen: bool | None = None,
-    folder: str | os.PathLike[str] | None = None,
+    folder: Folder = None,
     executor: Executor | None = None,
     scheduler: Any = None,
     log: Callable[[str], None] | None = None,
@@ -82,136 +80,117 @@ def sampling_study(
     }
     choices = {name: value for name, value in given.items() if value is not None}
     library = None if backend is None else get_backend(backend)
-    stored = read_manifest(folder)
-    seed = stored["parameters"]["seed"] if stored and rng is None else whole_seed(rng)
-    design = design_study(source, choices, seed)
+    design = design_study(source, choices, LAYOUT.seed(folder, rng))
     say = log or (lambda message: None)
-    with open_workers(executor, scheduler) as workers:
-        manifest = begin(folder, design.parameters())
+    with open_job(executor, scheduler, LAYOUT, folder, design.parameters()) as job:
         if rng is None:
             say(f"seed: {design.seed}")
-        with open_journal(folder) as journal:
-            if manifest["format_version"] != FORMAT_VERSION and not _is_finished(design, journal):
-                raise InputError(
-                    f"{folder} was begun by release 0.1.0, whose verdicts follow another rule, so "
-                    "it cannot be resumed; open it with load_study, or start a new folder"
-                )
-            _find_parents(design, workers, journal)
-            _run_trials(design, workers, journal, say, library)
-            if manifest["format_version"] == FORMAT_VERSION:
-                compared = METHODS if samplers is None else design.settings.samplers
-                _compare_samplers(design, compared, workers, journal, library)
-            study = _saved_study(manifest, journal)
+        is_current = job.manifest["format_version"] == LAYOUT.version
+        if not is_current and not _is_finished(design, job):
+            raise InputError(
+                f"{folder} was begun by release 0.1.0, whose verdicts follow another rule, so it "
+                "cannot be resumed; open it with load_study, or start a new folder"
+            )
+        parents = _find_parents(design, job)
+        trials = _run_trials(design, parents, job, say, library)
+        compared = METHODS if samplers is None else design.settings.samplers
+        fidelity = _compare_samplers(design, compared, job, library) if is_current else {}
+    study = Study.of(job.manifest, parents, trials, fidelity)
     return replace(study, backend=library.name if library else None)
 
 
 def load_study(folder: str | os.PathLike[str]) -> Study:
     """What a study has saved in `folder`, finished or not."""
-    if (manifest := read_manifest(folder)) is None:
+    if (manifest := LAYOUT.read_manifest(folder)) is None:
         raise InputError(f"{folder} holds no study")
-    with open_journal(folder) as journal:
-        return _saved_study(manifest, journal)
+    with open_journal(Path(folder, LAYOUT.journal)) as journal:
+        return Study.of(manifest, *map(journal.read, ("parent", "trial", "fidelity")))
 
 
-def _saved_study(manifest: dict[str, Any], journal: Journal) -> Study:
-    return Study.of(manifest, *map(journal.read, ("parent", "trial", "fidelity")))
+def _as_record(function: Callable[..., Record], *arguments: Any) -> Any:
+    """A task's result as it is stored, so that a resumed study equals a fresh one."""
+    return json_data(function(*arguments))
 
 
-def _is_finished(design: Design, journal: Journal) -> bool:
-    parents, done = journal.read("parent"), journal.read("trial")
-    sampled = sorted(graph for graph, found in parents.items() if found["edge_hash"])
-    return len(parents) == len(design.slots) and all(t in done for t in design.trials(sampled))
+def _sampled(parents: dict[int, Record]) -> list[int]:
+    return sorted(graph for graph, found in parents.items() if found["edge_hash"])
 
 
-def _find_parents(design: Design, workers: Workers, journal: Journal) -> None:
-    known = journal.read("parent")
-    tasks = [
-        (graph, (slot, design.settings, design.parent_stream(graph)))
-        for graph, slot in enumerate(design.slots)
-        if graph not in known
-    ]
-    with track("Testing the parent graphs", len(tasks)) as advance:
+def _is_finished(design: Design, job: Job) -> bool:
+    parents, done = job.saved("parent"), job.saved("trial")
+    trials = design.trials(_sampled(parents))
+    return len(parents) == len(design.slots) and all(trial in done for trial in trials)
 
-        def save(graph: int, record: Record) -> None:
-            family, source, control = design.slots[graph]
-            model = source if isinstance(source, Model) else None
-            about = {"family": family, "control": control, "model": model and repr(model)}
-            journal.add("parent", graph, about | {"exponent": model and model.exponent} | record)
-            advance(1)
 
-        workers.run(find_parent, tasks, save)
+def _find_parents(design: Design, job: Job) -> dict[int, Record]:
+    return job.run(
+        "parent",
+        "Testing the parent graphs",
+        partial(_as_record, find_parent),
+        range(len(design.slots)),
+        lambda graph: (design.slots[graph], design.settings, design.parent_stream(graph)),
+    )
 
 
 def _run_trials(
     design: Design,
-    workers: Workers,
-    journal: Journal,
+    parents: dict[int, Record],
+    job: Job,
     say: Callable[[str], None],
     backend: Backend | None,
-) -> None:
-    parents = {
-        graph: found for graph, found in journal.read("parent").items() if found["edge_hash"]
-    }
-    done = journal.read("trial")
-    trials = [trial for trial in design.trials(sorted(parents)) if trial not in done]
-    shared = {
-        graph: workers.share(_redraw(design, graph, parents[graph]))
-        for graph in sorted({trial.graph for trial in trials})
-    }
-    say(f"{len(trials):,} trials to run" + (f", {len(done):,} already saved" if done else ""))
+) -> dict[Trial, Record]:
+    trials, done = design.trials(_sampled(parents)), job.saved("trial")
+    left = sum(trial not in done for trial in trials)
+    say(f"{left:,} trials to run" + (f", {len(done):,} already saved" if done else ""))
+    shared = cache(lambda graph: job.workers.share(_redraw(design, graph, parents[graph])))
     sweep = len(design.settings.samplers) * len(design.settings.fractions)
-    started, finished, estimated = time.monotonic(), 0, False
-    with track("Sampling", len(trials)) as advance:
+    return job.run(
+        "trial",
+        "Sampling",
+        partial(_as_record, run_trial),
+        trials,
+        lambda t: (shared(t.graph), t, design.settings, design.trial_stream(t), backend),
+        saved=done,
+        on_result=_Forecast(left, sweep, say).count,
+    )
 
-        def save(trial: Trial, record: Record) -> None:
-            nonlocal finished, estimated
-            journal.add("trial", trial, record)
-            advance(1)
-            finished += 1
-            spent = time.monotonic() - started
-            if not estimated and finished >= sweep and spent > _SECONDS_BEFORE_ESTIMATE:
-                left = timedelta(seconds=round(spent / finished * (len(trials) - finished)))
-                say(f"about {left} left, going by the first {finished:,} trials")
-                estimated = True
 
-        tasks = (
-            (
-                trial,
-                (shared[trial.graph], trial, design.settings, design.trial_stream(trial), backend),
-            )
-            for trial in trials
-        )
-        workers.run(run_trial, tasks, save)
+class _Forecast:
+    """Says once how long the rest will take, when enough trials have ended to tell."""
+
+    def __init__(self, trials: int, enough: int, say: Callable[[str], None]) -> None:
+        self.trials, self.enough, self.say = trials, enough, say
+        self.started, self.finished, self.has_spoken = time.monotonic(), 0, False
+
+    def count(self) -> None:
+        self.finished += 1
+        spent = time.monotonic() - self.started
+        if self.has_spoken or self.finished < self.enough or spent < _SECONDS_BEFORE_ESTIMATE:
+            return
+        left = timedelta(seconds=round(spent / self.finished * (self.trials - self.finished)))
+        self.say(f"about {left} left, going by the first {self.finished:,} trials")
+        self.has_spoken = True
 
 
 def _compare_samplers(
-    design: Design,
-    samplers: Sequence[str],
-    workers: Workers,
-    journal: Journal,
-    backend: Backend | None,
-) -> None:
+    design: Design, samplers: Sequence[str], job: Job, backend: Backend | None
+) -> dict[Trial, Record]:
     """For the user's own network: how well each sampler keeps its structure."""
     network, settings = design.slots[0].source, design.settings
     if isinstance(network, Model):
-        return
-    repeats, done = range(min(settings.repeats, MOST_REPEATS)), journal.read("fidelity")
-    cells = product([0], samplers, settings.fractions, repeats)
-    if not (trials := [trial for trial in starmap(Trial, cells) if trial not in done]):
-        return
-    whole = profile_of(Prepared(network.matrix()), np.random.default_rng(design.parent_stream(0)))
-    shared = workers.share(network)
-    with track("Comparing the samplers", len(trials)) as advance:
-
-        def save(trial: Trial, record: Record) -> None:
-            journal.add("fidelity", trial, record)
-            advance(1)
-
-        tasks = (
-            (trial, (shared, whole, trial, settings, design.trial_stream(trial), backend))
-            for trial in trials
-        )
-        workers.run(run_fidelity_trial, tasks, save)
+        return {}
+    cells = product([0], samplers, settings.fractions, range(min(settings.repeats, MOST_REPEATS)))
+    whole = profile_of(
+        Prepared.of_adjacency(network), np.random.default_rng(design.parent_stream(0))
+    )
+    shared = job.workers.share(network)
+    return job.run(
+        "fidelity",
+        "Comparing the samplers",
+        partial(_as_record, run_fidelity_trial),
+        list(starmap(Trial, cells)),
+        lambda trial: (shared, whole, trial, settings, design.trial_stream(trial), backend),
+    )
 
 
 def _redraw(design: Design, graph: int, found: Record) -> object:

@@ -38,6 +38,13 @@ def find_parent(slot: Slot, settings: Settings, stream: np.random.SeedSequence) 
     Controls and a user's own graph are taken as they come.
     """
     screened = settings.screen and not slot.control and not isinstance(slot.source, Adjacency)
+    model = None if isinstance(slot.source, Adjacency) else slot.source
+    about = {
+        "family": slot.family,
+        "control": slot.control,
+        "model": model and repr(model),
+        "exponent": model and model.exponent,
+    }
     with single_threaded():
         for attempt in range(MAX_CANDIDATES):
             graph = candidate(slot, settings.n, stream, attempt)
@@ -45,8 +52,8 @@ def find_parent(slot: Slot, settings: Settings, stream: np.random.SeedSequence) 
                 Prepared(graph.matrix()), settings.replicates, _child(stream, attempt, 1), screened
             )
             if found:
-                return {"turned_down": attempt, "edge_hash": graph.edges().digest()} | found
-    return {"turned_down": MAX_CANDIDATES, "edge_hash": None}
+                return about | {"turned_down": attempt, "edge_hash": graph.edges().digest()} | found
+    return about | {"turned_down": MAX_CANDIDATES, "edge_hash": None}
 
 
 def run_trial(

@@ -39,7 +39,7 @@ def estimate(
     style = choose_style(json=as_json, markdown=markdown, latex=latex)
     library, seed = named_backend(backend) or "scipy", settle_seed(seed)
     found = tg.estimate(
-        source.read(),
+        source.read(own_ids=True),
         budget,
         start=start,
         means=None if means is None else means.split(","),

@@ -13,8 +13,11 @@ from tgpa_backends.cli.options import (
     Backend,
     Engine,
     Json,
+    Scheduler,
     SeedOption,
+    emit,
     named_backend,
+    note,
     settle_seed,
     with_parameters,
 )
@@ -34,6 +37,11 @@ def _command(kind: type[Model]) -> Callable[..., None]:
         steps: Annotated[int | None, Option(metavar="N", help="Stop after so many steps.")] = None,
         multigraph: Annotated[bool, Option("--multigraph", help="Keep loops and repeats.")] = False,
         engine: Engine = "bulk",
+        shards: Annotated[
+            bool, Option("--shards", help="Write Parquet parts into the folder -o, and resume.")
+        ] = False,
+        parts: Annotated[int | None, Option(metavar="N", help="How many shards.")] = None,
+        scheduler: Scheduler = None,
         output: Output = STANDARD_STREAM,
         to: OutputFormat = None,
         backend: Backend = None,
@@ -42,6 +50,30 @@ def _command(kind: type[Model]) -> Callable[..., None]:
         **parameters: Any,
     ) -> None:
         model = _build(kind, {k: value for k, value in parameters.items() if value is not None})
+        if shards:
+            if to not in (None, "parquet") or backend or engine != "bulk":
+                raise InputError("--shards takes no --to, --backend or --engine")
+            if output == STANDARD_STREAM:
+                raise InputError("--shards needs a folder: -o FOLDER")
+            done = tg.generate_shards(
+                model,
+                n,
+                output,
+                start=start,
+                steps=steps,
+                simple=not multigraph,
+                shards=parts,
+                scheduler=scheduler,
+                log=note,
+                rng=seed,
+            )
+            if as_json:
+                emit(done, as_json, model=model, exponent=model.exponent)
+            else:
+                note(f"wrote {done.nodes:,} nodes and {done.edges:,} edges to {output}")
+            return
+        if parts is not None or scheduler is not None:
+            raise InputError("--parts and --scheduler go with --shards")
         io.check_writable(output, to)
         library, seed = named_backend(backend), settle_seed(seed)
         if library or engine == "stepwise":

@@ -51,7 +51,7 @@ def sample(
     Nodes keep the names or ids that they have in the file, and every attribute comes along.
     """
     io.check_writable(output, to)
-    library, seed, whole = named_backend(backend), settle_seed(seed), source.read()
+    library, seed, whole = named_backend(backend), settle_seed(seed), source.read(own_ids=True)
     chosen = tg.select_sample(
         whole,
         method.replace("-", "_"),

@@ -34,6 +34,9 @@ def significance(
     sweeps: Sweeps = None,
     replicates: Annotated[int, Option(min=2, metavar="N", help="Null graphs to draw.")] = 200,
     scheduler: Scheduler = None,
+    folder: Annotated[
+        Path | None, Option("--folder", metavar="FOLDER", help="Save here as it goes, and resume.")
+    ] = None,
     plot: Annotated[
         Path | None, Option(metavar="PICTURE", help="Save histograms (.png, .svg, .pdf).")
     ] = None,
@@ -44,12 +47,15 @@ def significance(
     latex: Latex = False,
 ) -> None:
     """Say which of a network's values are surprising, beside rewired copies."""
+    from tgpa_backends.analysis.ensembles import LAYOUT
     from tgpa_backends.analysis.significance import USUAL
 
     if plot:
         from tgpa_backends.reporting import canvas, null_plots
 
         canvas.check_picture(plot)
+    if stored := LAYOUT.read_manifest(folder):
+        seed = stored["parameters"]["seed"] if seed is None else seed
     style, seed = choose_style(json=as_json, markdown=markdown, latex=latex), settle_seed(seed)
     found = tg.significance(
         source.read(),
@@ -60,6 +66,7 @@ def significance(
         sweeps=sweeps,
         replicates=replicates,
         scheduler=scheduler,
+        folder=folder,
         backend=backend,
         rng=seed,
     )

@@ -36,6 +36,7 @@ class Format:
     suffixes: tuple[str, ...]
     signature: bytes | None = None  # how a file starts, after any comments
     writable: bool = True
+    counts_from_one: bool = False  # whether its nodes go by the numbers 1 to n
     reading: Mapping[str, Any] = field(default_factory=dict)  # further arguments of each function
     writing: Mapping[str, Any] = field(default_factory=dict)
 
@@ -69,11 +70,16 @@ FORMATS = {
     ),
     "gt": Format("formats.gt", (".gt",), "⛾ gt".encode()),
     "pajek": Format(
-        "formats.pajek", (".net", ".pajek"), rb"\*(?:vertices|network|partition|vector)\s"
+        "formats.pajek",
+        (".net", ".pajek"),
+        rb"\*(?:vertices|network|partition|vector)\s",
+        counts_from_one=True,
     ),
-    "paj": Format("formats.pajek", (".paj",), writing={"project": True}),
-    "metis": Format("formats.metis", (".graph", ".metis")),
-    "mtx": Format("formats.matrix_market", (".mtx", ".mm"), rb"%%?\s*MatrixMarket\s"),
+    "paj": Format("formats.pajek", (".paj",), counts_from_one=True, writing={"project": True}),
+    "metis": Format("formats.metis", (".graph", ".metis"), counts_from_one=True),
+    "mtx": Format(
+        "formats.matrix_market", (".mtx", ".mm"), rb"%%?\s*MatrixMarket\s", counts_from_one=True
+    ),
     "npz": Format("formats.numpy_files", (".npz",)),
     "npy": Format("formats.numpy_files", (".npy",), rb"\x93NUMPY", writable=False),
     "mat": Format("formats.matlab", (".mat",), rb"MATLAB \d\.\d MAT-file", writable=False),

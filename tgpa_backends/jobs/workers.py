@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
-from tgpa_backends.runtime.errors import InputError, MissingLibraryError
+from tgpa_backends.jobs.cluster import connected
+from tgpa_backends.runtime.errors import InputError
 from tgpa_backends.runtime.threads import thread_count
 
 Key = TypeVar("Key")
@@ -28,6 +29,7 @@ class Workers:
     executor: Executor
     share: Callable[[Any], Any] = _itself
     in_flight: int = _IN_FLIGHT
+    client: Any = None  # Dask's, on a cluster
 
     def run(
         self,
@@ -62,7 +64,7 @@ def open_workers(executor: Executor | None, scheduler: Any) -> Iterator[Workers]
         raise InputError(f"expected a concurrent.futures executor, not {executor!r}")
     with ExitStack() as stack:
         if scheduler is not None:
-            yield _dask_workers(scheduler, stack)
+            yield _on_cluster(stack.enter_context(connected(scheduler)))
         elif executor is not None:
             yield Workers(executor)
         else:
@@ -71,21 +73,37 @@ def open_workers(executor: Executor | None, scheduler: Any) -> Iterator[Workers]
             yield Workers(pool, in_flight=4 * thread_count())
 
 
-def _dask_workers(scheduler: Any, stack: ExitStack) -> Workers:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        message = "a scheduler needs Dask; install it with: pip install 'dask[distributed]'"
-        raise MissingLibraryError(message) from error
-    client = scheduler
-    if not isinstance(scheduler, Client):
-        try:
-            client = stack.enter_context(Client(scheduler, set_as_default=False, timeout=10))
-        except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from error
-
+def _on_cluster(client: Any) -> Workers:
     def share(graph: Any) -> Any:
         # A task, unlike scattered data, stays with the scheduler and so outlives any worker.
         return client.submit(_itself, graph, pure=False)
 
-    return Workers(client.get_executor(pure=False), share)
+    return ClusterWorkers(client.get_executor(pure=False), share, client=client)
+
+
+class ClusterWorkers(Workers):
+    """A task's arguments may be Dask's own delayed values."""
+
+    def run(
+        self,
+        function: Callable[..., Any],
+        tasks: Iterable[tuple[Key, tuple[Any, ...]]],
+        save: Callable[[Key, Any], None],
+    ) -> None:
+        from dask.delayed import Delayed, delayed
+        from distributed import as_completed
+
+        tasks = iter(tasks)
+        first = list(islice(tasks, 1))
+        if not any(isinstance(given, Delayed) for _, arguments in first for given in arguments):
+            super().run(function, chain(first, tasks), save)
+            return
+        # They go as one graph, so that what they share is computed once.
+        calls = {key: delayed(function)(*arguments) for key, arguments in chain(first, tasks)}
+        keys = dict(zip(self.client.compute(list(calls.values())), calls, strict=True))
+        try:
+            for future in as_completed(keys, loop=self.client.loop):
+                save(keys[future], future.result())
+        finally:
+            for future in keys:
+                future.release()

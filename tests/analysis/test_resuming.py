@@ -1,0 +1,58 @@
+"""Ensembles resume as the study and shards do, and a lost cluster is one line."""
+
+import subprocess
+import sys
+import time
+
+import networkx as nx
+import pytest
+from jobs_support import DASKS_WARNINGS, Serial, local_cluster
+
+import tgpa_backends as tg
+
+STATISTICS = ["triangles", "assortativity"]
+
+
+def of_a_model(subject=None, **options):
+    return tg.ensemble(subject or tg.TGPA(0.5, 0.3), 60, STATISTICS, replicates=12, **options)
+
+
+def of_a_network(subject=None, **options):
+    return tg.significance(subject or nx.karate_club_graph(), STATISTICS, replicates=12, **options)
+
+
+@pytest.mark.parametrize(
+    ("run", "other"), [(of_a_model, tg.TGPA(0.5, 0.4)), (of_a_network, nx.les_miserables_graph())]
+)
+def test_an_ensemble_resumes_with_the_folders_seed(tmp_path, run, other):
+    with pytest.raises(KeyboardInterrupt):
+        run(folder=tmp_path, executor=Serial(stop_at=5), rng=3)
+    resumed = run(folder=tmp_path, executor=(rest := Serial()))
+    assert rest.calls == 7
+    assert resumed.to_frame().equals(run(rng=3).to_frame())
+    with pytest.raises(tg.InputError, match="holds another ensemble"):
+        run(other, folder=tmp_path)
+    with pytest.raises(tg.InputError, match="holds no study"):
+        tg.load_study(tmp_path)
+
+
+@DASKS_WARNINGS
+def test_a_lost_scheduler_is_one_line_and_the_command_resumes(tgpa, tmp_path):
+    words = ["generate", "gpa", "--p", "1", "-n", "99999", "--shards", "--parts", "500"]
+    words += ["--seed", "1", "-o", str(tmp_path)]
+    with local_cluster() as client:
+        address = client.scheduler.address
+        command = [sys.executable, "-m", "tgpa_backends", *words, "--scheduler", address]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        while not list(tmp_path.glob("part-*")) and process.poll() is None:
+            time.sleep(0.002)
+    err = process.communicate(timeout=60)[1]
+    assert (process.returncode, err.splitlines()[1:]) == (
+        2,
+        [
+            f"tgpa: lost the Dask scheduler at {address}; the work so far is saved in {tmp_path}, "
+            "and the same command resumes it"
+        ],
+    )
+    assert "already there" in tgpa(*words).err
+    assert len(tg.degrees(tg.read(tmp_path))) == 99_999

@@ -1,0 +1,1 @@
+"""Long work in many tasks: where they run, and how they resume."""
