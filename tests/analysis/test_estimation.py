@@ -165,8 +165,8 @@ def test_a_few_one_way_links_are_mended_and_many_are_refused():
 def test_a_trapped_walk_ends():
     graph = nx.disjoint_union(nx.complete_graph(400), nx.complete_graph(400))
     nx.add_path(graph, [0, *range(800, 1000), 400])  # leaving a clique takes 160,000 steps
-    found = tg.estimate(graph, 600, start=900, rng=0)
-    assert found.asked < 600
+    found = tg.estimate(graph, 700, start=900, rng=0)
+    assert found.asked < 700
     assert not found.mixed
 
 
