@@ -77,6 +77,7 @@ from .models.tgpa import GPA as GPA
 from .models.tgpa import TGPA as TGPA
 from .models.tgpa import ContractedGPA as ContractedGPA
 from .models.tgpa import ContractedTGPA as ContractedTGPA
+from .reporting.drawing import plot_graph as plot_graph
 from .reporting.null_plots import plot_significance as plot_significance
 from .reporting.page import Report as Report
 from .reporting.page import report as report
@@ -84,7 +85,6 @@ from .reporting.plots import plot_clustering as plot_clustering
 from .reporting.plots import plot_comparison as plot_comparison
 from .reporting.plots import plot_components as plot_components
 from .reporting.plots import plot_distances as plot_distances
-from .reporting.plots import plot_graph as plot_graph
 from .reporting.study_plots import plot_study as plot_study
 from .reporting.tail_plots import plot_exponent as plot_exponent
 from .reporting.tail_plots import plot_power_law as plot_power_law

@@ -59,7 +59,10 @@ def test_fit_prints_a_model(tgpa, tmp_path):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("generate tgpa -n 9 --p 2", "p must be a number from 0 to 1"),
+        ("generate tgpa -n 9 --p 2", "--p must be a number from 0 to 1"),
+        ("generate tgpa -n 9.5 --p 1", "not a whole number"),
+        ("generate tgpa -n 9 --exponent 1.5", "pass --multigraph"),
+        ("generate tgpa -n -4 --p 1", "-n must be"),
         ("generate tgpa -n 9 --p nan", "p must be a number from 0 to 1"),
         ("generate tgpa -n 9", "needs --p"),
         ("generate tgpa -n 9 --p 1 --exponent 3", "without --p"),

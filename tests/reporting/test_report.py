@@ -1,6 +1,8 @@
+import base64
 import re
 import shlex
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -9,6 +11,7 @@ from graphs import from_networkx
 from matplotlib.figure import Figure
 
 import tgpa_backends as tg
+from tgpa_backends.analysis.landmarks import Landmarks
 from tgpa_backends.reporting import page
 from tgpa_backends.results.tables import Table
 
@@ -38,7 +41,7 @@ def test_the_page_is_whole_keeps_names_as_text_and_repeats(tgpa, tmp_path):
     parsed = Parsed(first)
     assert "script" not in parsed.tags
     assert HOSTILE in parsed.text
-    assert len(parsed.addresses) == 7
+    assert len(parsed.addresses) == 14
     assert all(address.startswith("data:image/svg+xml") for address in parsed.addresses)
     for part in "0.2557", "inconclusive", "configuration", "agree on every measure":
         assert part in parsed.text
@@ -57,11 +60,57 @@ def test_an_edgeless_graph(n):
 
 def test_a_large_graph_says_what_was_left_out(monkeypatch):
     monkeypatch.setattr(page, "MAX_COMPARED", 1000)
+    monkeypatch.setattr(page, "MAX_REWIRED", 1000)
     monkeypatch.setattr(page, "MAX_CROSS_CHECKED", 1000)
     monkeypatch.setattr("tgpa_backends.measures.distances.EXACT_COST", 1000)
     report = tg.report(tg.generate(tg.BarabasiAlbert(1), 1200, rng=0), rng=0)
-    assert set(report.left_out) == {"comparison", "agreement", "drawing"}
-    assert "They are estimated from" in report.html
+    assert set(report.left_out) == {"comparison", "agreement", "significance"}
+    assert "distances are estimated from" in report.html
+
+
+def unfolded(report):
+    return " ".join(
+        Parsed(re.sub("<details.*?</details>", "", report.html, flags=re.S)).text.split()
+    )
+
+
+def test_it_leads_with_the_network_and_keeps_its_names_as_text():
+    names = {0: HOSTILE, 33: "山田"}
+    report = tg.report(nx.relabel_nodes(nx.karate_club_graph(), names), rng=0)
+    text = unfolded(report)
+    assert report.hubs[:3] == ["山田", HOSTILE, "32"]
+    assert f"Most neighbours: 山田 (17), {HOSTILE} (16) and 32 (12)" in text
+    assert "have club Mr. Hi" in text
+    assert "lower assortativity (-0.476 against" in text
+    assert "its twin is off by" in text
+    assert "igraph" not in text
+    assert "script" not in Parsed(report.html).tags
+    ElementTree.fromstring(base64.b64decode(Parsed(report.html).addresses[0].partition(",")[2]))
+
+
+def test_a_two_mode_network_has_hubs_on_each_side_and_no_one_mode_models():
+    report = tg.report(nx.davis_southern_women_graph(), rng=0)
+    assert "Hubs of the side with 14 nodes" in unfolded(report)
+    assert "global_clustering" not in report.significance.statistics
+    assert list(report.left_out) == ["comparison"]
+
+
+def test_communities_have_networkxs_modularity():
+    graph = nx.les_miserables_graph()
+    network = Landmarks(tg.prepare(graph))
+    parts = [set(np.array(graph)[network.community == c]) for c in range(len(network.sizes))]
+    assert network.modularity == pytest.approx(nx.community.modularity(graph, parts, weight=None))
+    assert sorted(map(len, parts), reverse=True) == network.sizes.tolist()
+
+
+@pytest.mark.parametrize(
+    ("model", "shown"),
+    [(tg.HolmeKim(4, 0.5), "The core"), (tg.WattsStrogatz(4, 0.02), "communities")],
+)
+def test_a_large_graph_is_drawn_by_its_core_or_its_communities(model, shown):
+    ax = tg.plot_graph(tg.generate(model, 5000, rng=0), Figure().add_subplot())
+    assert shown in ax.get_title()
+    assert len(np.unique(ax.collections[1].get_facecolors(), axis=0)) == 9
 
 
 def test_plots_draw_the_numbers_on_the_axes_given():

@@ -100,6 +100,12 @@ class Comparison(Result):
     estimated_distances: bool
     fits: dict[str, ModelFit[Model]] = field(repr=False)
     cells: list[Cell] = field(repr=False)
+    _twin: Model = field(repr=False, compare=False)
+
+    @property
+    def twin(self) -> Model:
+        """The network's `Twin`, to draw more graphs from."""
+        return self._twin
 
     @property
     def sentence(self) -> str:
@@ -241,6 +247,7 @@ def compare(
         estimated_distances=not exact,
         fits=fits,
         cells=cells,
+        _twin=chosen[Twin.name],
     )
 
 

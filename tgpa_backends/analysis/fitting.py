@@ -175,8 +175,7 @@ def fit_on(
 def model_class(model: object) -> type[Model]:
     if isinstance(model, str):
         known = MODELS | {Twin.name: Twin}
-        one_of("the model", model, known)
-        return known[model]
+        return known[one_of("the model", model, known)]
     if not (isinstance(model, type) and issubclass(model, Model)):
         raise InputError(f"expected a model class such as ContractedTGPA, not {model!r:.80}")
     return model

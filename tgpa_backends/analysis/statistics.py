@@ -135,6 +135,5 @@ def labelled(statistics: Statistics) -> dict[str, Statistic]:
         raise InputError("name at least one statistic")
     for label, statistic in chosen.items():
         if not callable(statistic):
-            chosen[label] = str(statistic).replace("-", "_")
-            one_of("a statistic", chosen[label], NAMED)
+            chosen[label] = one_of("a statistic", statistic, NAMED)
     return chosen

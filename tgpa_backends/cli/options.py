@@ -3,9 +3,10 @@
 import inspect
 import sys
 from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import BadParameter, Option
 
 from tgpa_backends.results.base import Result, to_json
 from tgpa_backends.runtime.checks import whole_seed
@@ -35,6 +36,17 @@ Engine = Annotated[
     Literal["bulk", "stepwise"],
     Option(help="bulk draws in a kernel; stepwise follows the paper on the library's own graph."),
 ]
+
+
+def count(text: str | int) -> int:
+    """A whole number, which may be written as 1e8 or 100_000_000."""
+    try:
+        number = Decimal(text)
+        if number == number.to_integral_value() and abs(number) < 10**30:
+            return int(number)
+    except InvalidOperation:
+        pass
+    raise BadParameter(f"{text!r} is not a whole number")
 
 
 def with_parameters(

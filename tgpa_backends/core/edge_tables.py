@@ -221,6 +221,6 @@ def key_column(table: Sheet, ids: Column, key: object) -> tuple[str, Column, Nod
     if len({candidate[2].tobytes() for candidate in usable}) != 1:
         raise InputError(
             f"no single column of the nodes lists the edges' ends, such as {wanted[:3]!r:.100}, "
-            f"once each and in the same type; name the key among {list(table.cells)!r:.300}"
+            f"once each and in the same type; the key is one of {list(table.cells)!r:.300}"
         )
     return usable[0]

@@ -18,8 +18,8 @@ from tgpa_backends.runtime.arrays import Nodes, objects
 from tgpa_backends.runtime.errors import FileFormatError
 
 MIXED_DIRECTIONS = (
-    "directed and undirected edges are mixed; pass --undirected, "
-    "or --directed to take each edge as an arc from its first node to its second"
+    "directed and undirected edges are mixed; pass directed=False, "
+    "or directed=True to take each edge as an arc from its first node to its second"
 )
 INTEGER = r"0|-?[1-9][0-9]{0,99}"  # as Python writes it: 007 and +7 are names
 # How pandas, numpy.savetxt and R spell an integer that has passed through a float.
@@ -90,7 +90,7 @@ def one_of_several(names: Sequence[str], what: str, options: ReadOptions) -> int
     listed = ", ".join(
         f"{place} {quoted(name)}" if name else str(place) for place, name in enumerate(names[:9], 1)
     )
-    raise FileFormatError(f"choose which {what} to read with --part, by number or name: {listed}")
+    raise FileFormatError(f"choose which {what} to read with part=, by number or name: {listed}")
 
 
 def ends_among(ids: list[Any], pairs: list[Any], add_unknown: bool = False) -> Nodes:
@@ -224,12 +224,10 @@ def weighed(graph: Edges, options: ReadOptions) -> Edges:
             del columns[key]
         graph = graph.with_attributes(graph.attributes._replace(edges=columns))
     if options.weighted and graph.weight_key is None:
-        raise FileFormatError(
-            "there are no weights; if a column holds them, give the --weight-column"
-        )
+        raise FileFormatError("there are no weights; if a column holds them, give weight_column=")
     if not is_finite(graph):
         raise FileFormatError(
-            "a weight is infinite or NaN; to ignore the weights, pass --unweighted"
+            "a weight is infinite or NaN; to ignore the weights, pass weighted=False"
         )
     return graph.with_origin(origin)
 

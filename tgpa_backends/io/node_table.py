@@ -75,9 +75,7 @@ def attach(graph: Edges, grid: Grid, options: ReadOptions) -> Edges:
     try:
         key = key_column(Sheet(spelt), wanted, key)[0]
     except InputError as error:
-        raise grid.unclear(
-            f"{error}".partition("; name the key")[0] + "; give the --node-column"
-        ) from None
+        raise grid.unclear(f"{error}; give node_column=") from None
     if options.node_column is None and not grid.stamped and (cells.is_number(key) or key in wanted):
         raise grid.unclear("the node table seems to start with a node; give it a row of headings")
     columns = {
@@ -151,7 +149,7 @@ def belonging_to(document: Document) -> Document | None:
     if hashes[1].decode() == _hash([document.data]):
         return table
     message = f"{table.path} was written with other edges, so it is not read"
-    message += "; to use it, give it as --nodes"
+    message += "; to use it, give it as nodes="
     warnings.warn(message, DataLossWarning, stacklevel=5)
     return None
 

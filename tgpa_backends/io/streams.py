@@ -87,7 +87,7 @@ class Document:
         if not marked and re.search(rb"[\x01-\x08\x0e-\x1a]|\0\0", start):
             return FileFormatError("this is a binary file, of no format that is read")
         problem = f"this is not {self.encoding or 'UTF-8'} text"
-        problem += "; give the --encoding, such as cp1252 or utf-16"
+        problem += "; give encoding=, such as cp1252 or utf-16"
         return broken(self.data.count(b"\n", 0, at) + 1, problem)
 
 

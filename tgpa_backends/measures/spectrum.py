@@ -58,7 +58,7 @@ def spectrum(
     >>> spectrum([(0, 1), (1, 2), (2, 0)]).round(9).tolist()
     [2.0, -1.0, -1.0]
     """
-    one_of("matrix", matrix, ("adjacency", "laplacian", "normalized_laplacian"))
+    matrix = one_of("matrix", matrix, ("adjacency", "laplacian", "normalized_laplacian"))
     k = None if k is None else whole_number("k", k, 1)
     prepared = Prepared.of(graph, backend)
     if not prepared.n:

@@ -15,6 +15,7 @@ from tgpa_backends.core.protocol.growth import ENGINES, Engine
 from tgpa_backends.core.protocol.records import Capability, G
 from tgpa_backends.core.registry import BackendChoice, get_backend
 from tgpa_backends.models.base import GrowthModel, Model, Request
+from tgpa_backends.models.naming import model_of
 from tgpa_backends.models.stepwise.process import grow_stepwise
 from tgpa_backends.models.stepwise.script import require_stepwise, write_script
 from tgpa_backends.runtime.arrays import Names, Nodes, Seed, objects
@@ -34,6 +35,10 @@ class _Options(TypedDict, total=False):
     rng: Seed
 
 
+@overload
+def generate(
+    model: str, n: int | None = None, *, backend: BackendChoice = None, **options: Any
+) -> Any: ...
 @overload
 def generate(
     model: Model, n: int | None = None, *, backend: types.IGraphName, **options: Unpack[_Options]
@@ -67,7 +72,7 @@ def generate(
     **options: Unpack[_Options],
 ) -> Any: ...
 def generate(
-    model: Model,
+    model: Model | str,
     n: int | None = None,
     *,
     start: int | None = None,
@@ -76,20 +81,60 @@ def generate(
     engine: Engine = "bulk",
     backend: BackendChoice = None,
     rng: Seed = None,
+    **parameters: Any,
 ) -> Any:
-    """Draw a graph of exactly `n` nodes, as `backend`'s own type. One seed gives one graph.
+    """Draw a graph of exactly `n` nodes from a model, in your library's own type.
 
-    A growth model starts from a clique of `start` nodes (3, or m + 1 where each node brings m
-    edges). Give `steps` in place of `n` to stop after that many, or with it as an upper limit.
-    The result is the simple graph, or the multigraph with ``simple=False``. The "stepwise" engine
-    follows the paper literally through the library's own calls, and is far slower.
+    Parameters
+    ----------
+    model : Model or str
+        A model such as ``TGPA(p=0.8, r=0.1)``, or a name such as "holme_kim".
+    n : int, optional
+        The number of nodes. It may be left out with `steps`, or for a model that knows its size.
+    start : int, optional
+        The nodes of the clique that growth starts from, or of the cycle if it is directed. Unset:
+        3, or m + 1 where each node brings m edges.
+    steps : int, optional
+        Alone, stop after so many steps. With `n`, an upper limit.
+    simple : bool
+        False keeps the loops and repeated edges that the process makes.
+    engine : {"bulk", "stepwise"}
+        Draw in a compiled kernel or, far more slowly, follow the paper literally on the library's
+        own graph. The two agree in distribution, not seed for seed.
+    backend : str or GraphBackend, optional
+        Whose graph to return. Unset: the default backend's, which is igraph's.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one graph on every backend.
+    **parameters
+        Those of a model that is given by name. "tgpa" takes `exponent` in place of its rates.
 
-    Raises `InputError` for parameters that cannot reach `n`, and `LimitError` for a graph that
-    cannot fit in memory.
+    Returns
+    -------
+    graph
+
+    Raises
+    ------
+    InputError
+        If the parameters can never reach `n`.
+    LimitError
+        If the graph cannot fit in memory. `generate_shards` has no such limit.
+
+    References
+    ----------
+    Eikmeier and Gleich (2019), arXiv:1904.12989. Each model names its own source.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = generate(tg.TGPA(p=0.8, r=0.1), 1000, rng=1)
+    >>> type(g).__module__, g.vcount()
+    ('igraph', 1000)
+    >>> generate("barabasi_albert", 1000, m=2, backend="networkx", rng=1).number_of_edges()
+    1997
     """
     target = get_backend(backend)
     holds_repeats = Capability.PARALLEL_EDGES in target.capabilities
-    _check(model, engine)
+    model, engine = model_of(model, parameters), one_of("engine", engine, ENGINES)
     if not simple and model.multigraph and not holds_repeats:
         raise BackendError(f"{target.name} cannot hold a multigraph; name another backend")
     request = Request(n, steps, simple, target.bytes_per_edge)
@@ -122,7 +167,7 @@ def draw_simple(model: Model, n: int, rng: np.random.Generator) -> Adjacency:
 
 def grow(
     graph: G,
-    model: Model,
+    model: Model | str,
     add: int | None = None,
     *,
     steps: int | None = None,
@@ -130,15 +175,53 @@ def grow(
     engine: Engine = "bulk",
     backend: BackendChoice = None,
     rng: Seed = None,
+    **parameters: Any,
 ) -> G:
-    """Extend `graph` in place by `add` nodes (or by `steps` steps), and return it.
+    """Extend your own graph in place by a growth model, and return it.
 
-    Its nodes, edges and attributes stay as they were. New edges weigh 1, new nodes get unused
-    names if the others have names, and with `simple` no new edge is a loop or a repeat. This is a
-    new process that starts from the graph as given: it does not resume an earlier run. Whatever
-    is refused is refused before the graph changes.
+    Its nodes, edges and attributes stay as they were. New edges weigh 1, and new nodes get unused
+    names if the others have names. This is a new process that starts from the graph as given: it
+    does not resume an earlier run.
+
+    Parameters
+    ----------
+    graph : graph
+        A library's graph with at least one edge, directed if the model is.
+    model : Model or str
+        A growth model, or its name.
+    add : int, optional
+        How many nodes to add.
+    steps : int, optional
+        Alone, stop after so many steps. With `add`, an upper limit.
+    simple : bool
+        Whether to leave out new loops and repeated edges.
+    engine : {"bulk", "stepwise"}
+        As for `generate`.
+    backend : str or GraphBackend, optional
+        Needed only for the graph of a backend that is not registered.
+    rng : int or numpy.random.Generator, optional
+        One seed adds the same edges on every backend.
+    **parameters
+        Those of a model that is given by name.
+
+    Returns
+    -------
+    graph
+        The same object.
+
+    Raises
+    ------
+    InputError
+        If the graph cannot grow so. It is then unchanged.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> g = grow(nx.karate_club_graph(), "tgpa", add=100, exponent=2.5, rng=1)
+    >>> len(g), g.nodes[0]["club"]
+    (134, 'Mr. Hi')
     """
-    _check(model, engine)
+    model, engine = model_of(model, parameters), one_of("engine", engine, ENGINES)
     prepared = Prepared.of(graph, backend)
     owner = prepared.owner
     if owner is None or Capability.GROWS_IN_PLACE not in owner.capabilities:
@@ -165,12 +248,6 @@ def grow(
     ends = _novel_edges(grown, len(seed)) if simple else grown.ends[len(seed) :]
     owner.extend(prepared.graph, grown.n - old.n, ends, _unused_names(old, grown.n - old.n))
     return graph
-
-
-def _check(model: object, engine: str) -> None:
-    one_of("engine", engine, ENGINES)
-    if not isinstance(model, Model):
-        raise InputError(f"expected a model such as TGPA(p=0.8, r=0.1), not {model!r:.80}")
 
 
 def _novel_edges(grown: Edges, old_count: int) -> Nodes:

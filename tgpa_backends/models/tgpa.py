@@ -83,7 +83,7 @@ class EventModel(PaperModel):
         if request.simple and self._decay and self._decay.exponent < 2:
             raise InputError(
                 f"only a multigraph can have exponent {self._decay.exponent}: without its repeated "
-                "edges it measures 2; pass simple=False (--multigraph)"
+                "edges it measures 2; pass simple=False"
             )
 
     def _expected_steps(self, new_nodes: int, clock: int) -> float | None:

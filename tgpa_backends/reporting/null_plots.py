@@ -20,6 +20,7 @@ def plot_significance(
     Parameters
     ----------
     found : Significance
+        From `significance`.
     ax : matplotlib.axes.Axes, optional
         Unset: those of a new pyplot figure.
     statistic : str, optional
@@ -28,9 +29,15 @@ def plot_significance(
     Returns
     -------
     matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> plot_significance(tg.significance(nx.karate_club_graph(), "triangles", rng=1)).get_xlabel()
+    'triangles'
     """
-    name = statistic or next(iter(found.statistics))
-    one_of("statistic", name, found.statistics)
+    name = one_of("statistic", statistic or next(iter(found.statistics)), found.statistics)
     ax, score, nulls = axes(ax), found.statistics[name], found.nulls[name]
     if len(nulls := nulls[np.isfinite(nulls)].round(12)):
         whole = (nulls == np.rint(nulls)).all() and np.ptp(nulls) < 30
@@ -42,7 +49,16 @@ def plot_significance(
     ax.set_xlabel(show(name.replace("_", " ")), parse_math=False)
     ax.set_ylabel("Null graphs")
     ax.locator_params(axis="x", nbins=5)
-    ax.legend(fontsize="small", edgecolor="none")
+    ax.margins(x=0.08, y=0.3)  # room for the legend
+    ax.legend(
+        fontsize="small",
+        edgecolor="none",
+        loc="upper center",
+        ncols=2,
+        columnspacing=1,
+        handlelength=1,
+        framealpha=1,
+    )
     return ax
 
 

@@ -1,37 +1,25 @@
-"""One self-contained HTML page about a network."""
+"""`report`: run the analyses of a network, and put them on one page."""
 
 from __future__ import annotations
 
-import base64
 import html
-import io
 import os
-import platform
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from importlib import resources
 from typing import Any, TypeVar
 
-import jinja2
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
 from tgpa_backends.analysis.comparison import Comparison, compare
+from tgpa_backends.analysis.landmarks import Landmarks
 from tgpa_backends.analysis.scale_free import ScaleFree, scale_free
+from tgpa_backends.analysis.significance import USUAL, Significance, significance
 from tgpa_backends.conformance.outcome import Validation
 from tgpa_backends.conformance.validation import validate
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.registry import BackendChoice
-from tgpa_backends.measures.clustering import clustering
-from tgpa_backends.measures.connectivity import components
 from tgpa_backends.measures.summary import Summary, describe
-from tgpa_backends.reporting import plots
-from tgpa_backends.reporting.canvas import PANEL_INCHES
-from tgpa_backends.reporting.tail_plots import plot_power_law
-from tgpa_backends.results.base import plain, versions
-from tgpa_backends.results.tables import show
+from tgpa_backends.reporting.rendering import render
+from tgpa_backends.results.base import plain
 from tgpa_backends.runtime.arrays import Seed
 from tgpa_backends.runtime.atomic import check_destination, replacing
 from tgpa_backends.runtime.checks import whole_seed
@@ -42,20 +30,52 @@ Part = TypeVar("Part")
 
 # Nodes plus edges. Past these, a part would take many minutes, and has a command of its own.
 MAX_COMPARED = 500_000
+MAX_REWIRED = 1_000_000
 MAX_CROSS_CHECKED = 2_000_000
+_FEWER_GRAPHS_FROM = 100_000  # a large graph's statistics vary little from draw to draw
+_HUBS = 10
+_OF_TWO_MODES = ("assortativity", "degeneracy", "eigenvalue_1", "eigenvalue_2")
+_OF_ARCS = ("reciprocity", "global_clustering", "assortativity", "largest_strong_component")
 
 
 @dataclass(frozen=True)
 class Report:
-    """The page and the results on it. `left_out` gives the reason for each part that is missing."""
+    """The page that `report` makes, and the results on it. It shows in a notebook.
+
+    Attributes
+    ----------
+    summary : Summary
+    scale_free : ScaleFree
+    comparison : Comparison or None
+    agreement : Validation or None
+        The results of `describe`, `scale_free`, `compare` and `validate`.
+    significance : Significance or None
+        The network beside random graphs with its degrees.
+    hubs : list of str
+        The names of the nodes with most neighbours.
+    left_out : dict
+        The reason for each of these parts that is None.
+    seed : int
+        The `rng` that makes the same page again.
+    html : str
+        The page.
+
+    Examples
+    --------
+    >>> star = [("hub", leaf) for leaf in "abcde"]
+    >>> report(star, rng=1).hubs[0]
+    'hub'
+    """
 
     summary: Summary
     scale_free: ScaleFree
     comparison: Comparison | None
     agreement: Validation | None
+    significance: Significance | None
+    hubs: list[str]
     left_out: dict[str, str]
     seed: int
-    html: str = field(repr=False)
+    html: str = field(default="", repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Every result on the page, as plain Python values."""
@@ -75,16 +95,66 @@ def report(
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Report:
-    """Describe, test, compare and cross-check `graph`, on one page that needs no network.
+    """Write one self-contained page about a network, for a co-author to read.
 
-    The page is written to `path`, and shows in a notebook. It quotes `command` as the way to make
-    it again. Parts that would take many minutes on a large graph are left out, and it says so.
+    It has the hubs, a drawing by community, what is surprising, whether the network is scale-free,
+    and how close its twin and the models come. Parts that would take many minutes on a large graph
+    are left out, and the page says so.
+
+    Parameters
+    ----------
+    graph : graph
+        Its names and its attributes with few values appear on the page.
+    path : str or path, optional
+        Where to write it. Unset: it is only returned.
+    title : str
+        The page's heading.
+    command : str, optional
+        What the page quotes as the way to make it again. Unset: this call.
+    backend : str or GraphBackend, optional
+        The library that measures the network. Unset: the graph's own.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one page.
+
+    Returns
+    -------
+    Report
+
+    Raises
+    ------
+    InputError
+        At once, if `path` cannot be written.
+
+    Examples
+    --------
+    >>> page = report([("a", "b"), ("b", "c")], "path.html", title="A path", rng=1)
+    >>> page.summary.edges, sorted(page.left_out)
+    (2, ['comparison'])
     """
     if path is not None:
         check_destination(path)
-    prepared, seed = Prepared.of(graph, backend), whole_seed(rng)
-    edges = prepared.structure
-    size, left_out = prepared.n + prepared.adjacency.edge_count, dict[str, str]()
+    network, seed = Landmarks(Prepared.of(graph, backend)), whole_seed(rng)
+    found = _analyse(network, seed)
+    named = network.graph.named
+    call = f"tgpa_backends.report(graph, path{f', backend={named.name!r}' if named else ''}"
+    page = render(network, found, title, command or f"{call}, rng={seed})")
+    if path is not None:
+        with replacing(path) as temporary:
+            temporary.write_text(page, encoding="utf-8")
+    return replace(found, html=page)
+
+
+def _analyse(network: Landmarks, seed: int) -> Report:
+    graph, left_out = network.graph, dict[str, str]()
+    size = graph.n + graph.adjacency.edge_count
+    statistics = _OF_ARCS if graph.directed else USUAL
+    if network.sides is not None:
+        statistics = _OF_TWO_MODES
+
+    def models() -> Comparison:
+        if network.sides is not None:
+            raise InputError("the models and the twin have one kind of node, and this has two")
+        return compare(graph, replicates=20 if size < _FEWER_GRAPHS_FROM else 5, rng=seed)
 
     with track("Writing the report", 5) as advance:
 
@@ -99,57 +169,14 @@ def report(
             finally:
                 advance(1)
 
-        summary = describe(prepared, rng=seed)
+        summary = describe(graph, rng=seed)
         advance(1)
-        tails = scale_free(prepared, rng=seed)
+        tails = scale_free(graph, rng=seed)
         advance(1)
-        comparison = attempt("comparison", MAX_COMPARED, lambda: compare(prepared, rng=seed))
-        agreement = attempt("agreement", MAX_CROSS_CHECKED, lambda: validate(prepared))
-        drawing = attempt("drawing", float("inf"), lambda: _picture(plots.plot_graph, prepared))
-
-    named = f", backend={prepared.named.name!r}" if prepared.named else ""
-    page = _template().render(
-        title=title,
-        edges=edges,
-        edge_hash=edges.digest(),
-        summary=summary,
-        tails=tails,
-        comparison=comparison,
-        agreement=agreement,
-        left_out=left_out,
-        drawing=drawing,
-        measure_plots={
-            "Distribution of distances": _picture(plots.plot_distances, summary.distances),
-            "Clustering by degree": _picture(plots.plot_clustering, clustering(prepared)),
-            "Component sizes": _picture(plots.plot_components, components(prepared)),
-        },
-        tail_plots={
-            name: _picture(partial(plot_power_law, label=name.replace("_", "-").capitalize()), test)
-            for name, test in tails.tests.items()
-        },
-        rank_plot=comparison and _picture(plots.plot_comparison, comparison),
-        command=command or f"tgpa_backends.report(graph, path{named}, rng={seed})",
-        seed=seed,
-        versions={"Python": platform.python_version()}
-        | versions()
-        | {prepared.backend.name: prepared.backend.version},
-    )
-    if path is not None:
-        with replacing(path) as temporary:
-            temporary.write_text(page, encoding="utf-8")
-    return Report(summary, tails, comparison, agreement, left_out, seed, page)
-
-
-def _template() -> jinja2.Template:
-    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    pages.filters["show"] = show
-    return pages.from_string((resources.files(__package__) / "page.html").read_text("utf-8"))
-
-
-def _picture(plot: Callable[[Any, Axes], Axes], result: object) -> str:
-    """A plot as an SVG data address, with nothing in it that changes from run to run."""
-    figure, svg = Figure(PANEL_INCHES, layout="constrained"), io.BytesIO()
-    plot(result, figure.add_subplot())
-    with matplotlib.rc_context({"svg.hashsalt": "tgpa"}):
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+        nulls = attempt(
+            "significance", MAX_REWIRED, partial(significance, graph, statistics, rng=seed)
+        )
+        comparison = attempt("comparison", MAX_COMPARED, models)
+        agreement = attempt("agreement", MAX_CROSS_CHECKED, partial(validate, graph))
+    hubs = list(map(network.name, network.hubs(_HUBS)))
+    return Report(summary, tails, comparison, agreement, nulls, hubs, left_out, seed)

@@ -2,25 +2,40 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from tgpa_backends.analysis.comparison import Comparison
-from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.measures.clustering import Clustering
 from tgpa_backends.measures.connectivity import Components
 from tgpa_backends.measures.distances import Distances
 from tgpa_backends.reporting.canvas import axes, log_axis
 from tgpa_backends.results.tables import show
-from tgpa_backends.runtime.errors import LimitError
 
-MAX_DRAWN_NODES = 1000
-MAX_DRAWN_EDGES = 20_000
 _INK = "#0072b2"
 
 
 def plot_distances(distances: Distances, ax: Axes | None = None) -> Axes:
-    """The share of connected pairs at each number of hops."""
+    """Draw the share of connected pairs at each number of hops.
+
+    Parameters
+    ----------
+    distances : Distances
+        From `distances`.
+    ax : matplotlib.axes.Axes, optional
+        Unset: those of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.distances(nx.karate_club_graph())
+    >>> plot_distances(found).get_title()
+    'Distances'
+    """
     ax, counts = axes(ax), distances.counts[1:]
     estimate = "" if distances.exact else f" (estimate from {distances.sources} sources)"
     ax.set(title=f"Distances{estimate}", xlabel="Hops", ylabel="Share of connected pairs")
@@ -35,7 +50,27 @@ def plot_distances(distances: Distances, ax: Axes | None = None) -> Axes:
 
 
 def plot_clustering(clustering: Clustering, ax: Axes | None = None) -> Axes:
-    """The mean local coefficient of the nodes of each degree that can have a wedge."""
+    """Draw the mean local clustering of the nodes of each degree that can have a wedge.
+
+    Parameters
+    ----------
+    clustering : Clustering
+        From `clustering`.
+    ax : matplotlib.axes.Axes, optional
+        Unset: those of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.clustering(nx.karate_club_graph())
+    >>> plot_clustering(found).get_title()
+    'Clustering by degree'
+    """
     ax, (degrees, means) = axes(ax), clustering.by_degree()
     order = "" if clustering.order == 2 else f" of order {clustering.order}"
     ax.set(title=f"Clustering{order} by degree", xlabel="Degree", ylabel="Mean local clustering")
@@ -49,7 +84,27 @@ def plot_clustering(clustering: Clustering, ax: Axes | None = None) -> Axes:
 
 
 def plot_components(components: Components, ax: Axes | None = None) -> Axes:
-    """How many components there are of each size."""
+    """Draw how many components there are of each size.
+
+    Parameters
+    ----------
+    components : Components
+        From `components`.
+    ax : matplotlib.axes.Axes, optional
+        Unset: those of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.components(nx.karate_club_graph())
+    >>> plot_components(found).get_title()
+    'Component sizes'
+    """
     ax = axes(ax)
     ax.set(title="Component sizes", xlabel="Nodes in the component", ylabel="Components")
     if not components.count:
@@ -64,7 +119,27 @@ def plot_components(components: Components, ax: Axes | None = None) -> Axes:
 
 
 def plot_comparison(comparison: Comparison, ax: Axes | None = None) -> Axes:
-    """Each model's mean error on the held-out statistics, beside the twin's."""
+    """Draw each model's mean error on the held-out statistics, beside the twin's.
+
+    Parameters
+    ----------
+    comparison : Comparison
+        From `compare`.
+    ax : matplotlib.axes.Axes, optional
+        Unset: those of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.compare(nx.karate_club_graph(), "erdos-renyi", rng=1)
+    >>> plot_comparison(found).get_title()
+    'Models on held-out statistics'
+    """
     ax, names = axes(ax), sorted(comparison.errors, key=comparison.errors.__getitem__)
     kinds = {
         "the twin, as a yardstick": ("#009e73", [n for n in names if n not in comparison.fits]),
@@ -84,28 +159,6 @@ def plot_comparison(comparison: Comparison, ax: Axes | None = None) -> Axes:
     ax.legend(
         loc="upper center", bbox_to_anchor=(0.4, -0.15), fontsize="small", ncols=3, frameon=False
     )
-    return ax
-
-
-def plot_graph(graph: object, ax: Axes | None = None) -> Axes:
-    """Draw the simple graph, of at most 1,000 nodes and 20,000 edges. Area shows degree."""
-    from tgpa_backends.reporting.layout import positions
-
-    prepared = Prepared.of(graph)
-    if prepared.n > MAX_DRAWN_NODES or prepared.adjacency.edge_count > MAX_DRAWN_EDGES:
-        raise LimitError(
-            f"drawings go up to {MAX_DRAWN_NODES:,} nodes and {MAX_DRAWN_EDGES:,} edges"
-        )
-    ax, simple = axes(ax), prepared.adjacency
-    points, degrees = positions(simple), simple.degrees + 1
-    width = min(0.8, 15 / np.sqrt(simple.edge_count + 1))
-    ax.add_collection(LineCollection(list(points[simple.ends]), color="0.6", linewidth=width))
-    area = np.clip(1200 * degrees / max(int(degrees.sum()), 1), 3, 120)
-    ax.scatter(
-        points[:, 0], points[:, 1], area, color=_INK, edgecolors="white", linewidths=0.3, zorder=2
-    )
-    ax.set_aspect("equal", adjustable="datalim")
-    ax.set_axis_off()
     return ax
 
 

@@ -35,18 +35,42 @@ def plot_study(
     measure: str = "plausible",
     legend: bool = True,
 ) -> Axes:
-    """Violins of one `measure` for one sampler and family; the first of each by default.
+    """Draw violins of a study's outcome by fraction, for one sampler and one family of graphs.
 
-    `measure` is "plausible", "supported" or "drift". A violin of shares has a value for each
-    graph. A bar marks the median, and a dot the mean.
+    A violin of shares has a value for each graph. A bar marks the median, and a dot the mean.
+
+    Parameters
+    ----------
+    study : Study
+        From `sampling_study` or `load_study`.
+    ax : matplotlib.axes.Axes, optional
+        Unset: those of a new pyplot figure.
+    sampler, family : str, optional
+        Unset: the study's first of each.
+    measure : {"plausible", "supported", "drift"}
+        The share of samples with p of at least 0.1, the share whose verdict is "supported", or how
+        far the exponent moves from the parent graph's.
+    legend : bool
+        Whether to name the three tests.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> small = {"graphs": 1, "n": 200, "fractions": [0.5], "repeats": 2, "controls": False}
+    >>> plot_study(tg.sampling_study(tg.TGPA(1), **small, rng=1)).get_title()
+    'tgpa, forest fire'
     """
     trials = study.trials
     if trials.empty:
         raise InputError("the study has no trials to plot")
     sampler, family = sampler or trials["sampler"].iloc[0], family or trials["family"].iloc[0]
     one_of("measure", measure, MEASURES)
-    one_of("sampler", sampler, trials["sampler"].unique())
-    one_of("family", family, trials["family"].unique())
+    sampler = one_of("sampler", sampler, trials["sampler"].unique())
+    family = one_of("family", family, trials["family"].unique())
     trials, ax = trials[(trials["sampler"] == sampler) & (trials["family"] == family)], axes(ax)
     fractions = sorted(trials["fraction"].unique())
     for offset, (test, (_, color)) in enumerate(_TESTS.items(), -1):

@@ -43,6 +43,14 @@ def plot_power_law(
     Returns
     -------
     matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> degrees = tg.degrees(tg.generate(tg.BarabasiAlbert(2), 2000, rng=1))
+    >>> test = tg.power_law_test(degrees, discrete=True, rng=1)
+    >>> plot_power_law(test, label="Degree").get_xlabel()
+    'Degree'
     """
     ax, fit = axes(ax), test.fit
     verdict = f"Power law: {test.verdict}"
@@ -76,6 +84,14 @@ def plot_exponent(test: PowerLawTest, ax: Axes | None = None, *, label: str = "V
     Returns
     -------
     matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> degrees = tg.degrees(tg.generate(tg.BarabasiAlbert(2), 2000, rng=1))
+    >>> test = tg.power_law_test(degrees, discrete=True, rng=1)
+    >>> plot_exponent(test).get_xscale()
+    'log'
     """
     ax, fit = axes(ax), test.fit
     ax.set_xlabel(f"{show(label)} at which the tail starts", parse_math=False)

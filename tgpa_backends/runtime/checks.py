@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tgpa_backends.runtime.errors import InputError, LimitError
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     import numpy as np
 
     from tgpa_backends.runtime.arrays import Seed
+
+Choice = TypeVar("Choice")
 
 
 def whole_number(name: str, value: Any, least: int = 0) -> int:
@@ -28,9 +30,16 @@ def probability(name: str, value: Any) -> float:
     return float(value)
 
 
-def one_of(name: str, value: object, choices: Collection[object]) -> None:
-    if value not in list(choices):
-        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
+    """The choice that `value` stands for. In text, "-" and "_" are alike."""
+    for choice in choices:
+        if _with_underscores(choice) == _with_underscores(value):
+            return choice
+    raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+def _with_underscores(value: object) -> object:
+    return value.replace("-", "_") if isinstance(value, str) else value
 
 
 def generator(rng: Seed) -> np.random.Generator:

@@ -188,7 +188,7 @@ def select_sample(
     [2, 3]
     """
     prepared, rules = Prepared.of(graph, backend), Rules(burn, referrals, restart, walkers)
-    wanted = sample_size(fraction, size, prepared.n)
+    method, wanted = one_of("method", method, METHODS), sample_size(fraction, size, prepared.n)
     choice = _choose(prepared, method, wanted, start, directed, rules, engine, rng)
     return Selection(method, np.sort(choice.order), choice, prepared, _state_of(prepared))
 
@@ -203,10 +203,9 @@ def _choose(
     engine: Engine,
     rng: Seed,
 ) -> Choice:
-    one_of("the method", method, METHODS)
     one_of("engine", engine, ENGINES)
     if method not in CRAWLS and (start is not None or directed):
-        raise InputError(f"{method} is no crawl, so it takes neither start= nor directed=True")
+        raise InputError(f"{method} is no crawl, so it takes no start= and follows no arrows")
     if start is not None:
         rules = replace(rules, starts=locate(prepared, start))
     if len(rules.starts) > size:
@@ -346,5 +345,6 @@ def sample(
         Rules(burn, referrals, restart, walkers),
         sample_size(fraction, size, prepared.n),
     )
+    method = one_of("method", method, METHODS)
     choice = _choose(prepared, method, wanted, start, directed, rules, engine, rng)
     return prepared.subgraph(np.sort(choice.order), choice.pairs)

@@ -46,8 +46,7 @@ class Settings:
         fractions = np.atleast_1d(self.fractions).tolist()
         if not len(samplers) or not fractions:
             raise InputError("a study needs at least one sampler and one fraction")
-        for sampler in samplers:
-            one_of("a sampler", sampler, METHODS)
+        samplers = [one_of("a sampler", sampler, METHODS) for sampler in samplers]
         for fraction in fractions:
             share_of(fraction, whole_number("n", self.n, 3))
         settings = Settings(

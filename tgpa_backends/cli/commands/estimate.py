@@ -12,6 +12,7 @@ from tgpa_backends.cli.options import (
     Markdown,
     SeedOption,
     choose_style,
+    count,
     emit,
     named_backend,
     settle_seed,
@@ -22,7 +23,9 @@ from tgpa_backends.cli.source import Source, with_source
 @with_source
 def estimate(
     source: Source,
-    budget: Annotated[int, Option(metavar="N", help="The most nodes to ask for neighbours.")],
+    budget: Annotated[
+        int, Option(parser=count, metavar="N", help="The most nodes to ask for neighbours.")
+    ],
     start: Annotated[
         str | None, Option(metavar="NODE", help="Unset: a node of the largest component.")
     ] = None,

@@ -9,12 +9,16 @@ from typer import Option, Typer
 
 import tgpa_backends as tg
 from tgpa_backends import io
+from tgpa_backends.cli import examples
+from tgpa_backends.cli.help import help_texts
+from tgpa_backends.cli.messages import speaking_flags
 from tgpa_backends.cli.options import (
     Backend,
     Engine,
     Json,
     Scheduler,
     SeedOption,
+    count,
     emit,
     named_backend,
     note,
@@ -25,6 +29,7 @@ from tgpa_backends.cli.output import Output, OutputFormat, deliver
 from tgpa_backends.io.streams import STANDARD_STREAM
 from tgpa_backends.models import MODELS
 from tgpa_backends.models.base import GrowthModel, Model, Request
+from tgpa_backends.models.naming import model_of
 from tgpa_backends.runtime.checks import generator
 from tgpa_backends.runtime.errors import InputError
 
@@ -32,15 +37,23 @@ from tgpa_backends.runtime.errors import InputError
 def _command(kind: type[Model]) -> Callable[..., None]:
     def run(
         *,
-        n: Annotated[int | None, Option("-n", "--nodes", metavar="N", help="Nodes in all.")] = None,
-        start: Annotated[int | None, Option(metavar="N", help="Nodes to start from.")] = None,
-        steps: Annotated[int | None, Option(metavar="N", help="Stop after so many steps.")] = None,
+        n: Annotated[
+            int | None, Option("-n", "--nodes", parser=count, metavar="N", help="Nodes in all.")
+        ] = None,
+        start: Annotated[
+            int | None, Option(parser=count, metavar="N", help="Nodes to start from.")
+        ] = None,
+        steps: Annotated[
+            int | None, Option(parser=count, metavar="N", help="Stop after so many steps.")
+        ] = None,
         multigraph: Annotated[bool, Option("--multigraph", help="Keep loops and repeats.")] = False,
         engine: Engine = "bulk",
         shards: Annotated[
             bool, Option("--shards", help="Write Parquet parts into the folder -o, and resume.")
         ] = False,
-        parts: Annotated[int | None, Option(metavar="N", help="How many shards.")] = None,
+        parts: Annotated[
+            int | None, Option(parser=count, metavar="N", help="How many shards.")
+        ] = None,
         scheduler: Scheduler = None,
         output: Output = STANDARD_STREAM,
         to: OutputFormat = None,
@@ -105,7 +118,8 @@ def _model_options(kind: type[Model]) -> Iterator[inspect.Parameter]:
     if kind is tg.TGPA:
         options["exponent"] = float, "Choose the rates that give this degree exponent."
     for name, (value_type, help) in options.items():
-        flag = Option(f"--{name.replace('_', '-')}", help=help)
+        parsing: dict[str, Any] = {"parser": count, "metavar": "N"} if value_type is int else {}
+        flag = Option(f"--{name.replace('_', '-')}", help=help, **parsing)
         annotation = Annotated[(str if value_type is list else value_type) | None, flag]  # type: ignore[valid-type]
         yield inspect.Parameter(
             name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
@@ -113,16 +127,9 @@ def _model_options(kind: type[Model]) -> Iterator[inspect.Parameter]:
 
 
 def _build(kind: type[Model], given: dict[str, Any]) -> Model:
-    if "exponent" in given:
-        if given.keys() & {"p", "r"}:
-            raise InputError("--exponent chooses the rates, so give it without --p and --r")
-        return tg.TGPA.from_exponent(given.pop("exponent"), **given)
-    for field in dataclasses.fields(kind):
-        if field.name not in given and field.default is dataclasses.MISSING:
-            raise InputError(f"{kind.name} needs --{field.name}")
-        if field.metadata["kind"] is list:
-            given[field.name] = _numbers(given[field.name])
-    return kind(**given)
+    if "degrees" in given:
+        given["degrees"] = _numbers(given["degrees"])
+    return model_of(kind.name, given)
 
 
 def _numbers(text: str) -> Any:
@@ -133,7 +140,7 @@ def _numbers(text: str) -> Any:
         return io.read_values(text)[0]
 
 
-generate = Typer(help="Draw a graph from a model.", no_args_is_help=True)
+generate = Typer(no_args_is_help=True)
 for _name, _kind in MODELS.items():
-    _help = inspect.cleandoc(_kind.__doc__ or "").partition(">>>")[0].replace("`", "")
-    generate.command(_name, help=_help)(_command(_kind))
+    _texts = help_texts(_kind.__doc__, examples.of_model(_name))
+    generate.command(_name, **_texts)(speaking_flags(_command(_kind)))

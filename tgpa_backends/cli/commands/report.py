@@ -23,7 +23,7 @@ def report(
     seed: SeedOption = None,
     as_json: Json = False,
 ) -> None:
-    """Write one HTML page with everything about a network."""
+    """Write one HTML page about a network: its hubs, communities, surprises and models."""
     check_destination(output)
     seed = settle_seed(seed)
     words = ["tgpa", "report", *source.arguments(), "-o", str(output), "--seed", str(seed)]

@@ -12,6 +12,7 @@ from tgpa_backends.cli.options import (
     Engine,
     Json,
     SeedOption,
+    count,
     named_backend,
     settle_seed,
 )
@@ -25,7 +26,7 @@ from tgpa_backends.sampling.rules import BURN, METHODS, REFERRALS, RESTART, WALK
 def sample(
     source: Source,
     fraction: Annotated[float | None, Option(help="The share of the nodes to take.")] = None,
-    size: Annotated[int | None, Option(metavar="N", help="Or their number.")] = None,
+    size: Annotated[int | None, Option(parser=count, metavar="N", help="Or their number.")] = None,
     method: Annotated[str, Option(metavar="NAME", help=", ".join(METHODS))] = "forest_fire",
     start: Annotated[
         list[str] | None, Option(metavar="NODE", help="Where a crawl sets out. It may repeat.")
@@ -46,7 +47,7 @@ def sample(
     seed: SeedOption = None,
     as_json: Json = False,
 ) -> None:
-    """Sample a network.
+    """Take a sample of a network's nodes, by a crawl or by a draw.
 
     Nodes keep the names or ids that they have in the file, and every attribute comes along.
     """
@@ -54,7 +55,7 @@ def sample(
     library, seed, whole = named_backend(backend), settle_seed(seed), source.read(own_ids=True)
     chosen = tg.select_sample(
         whole,
-        method.replace("-", "_"),
+        method,
         fraction,
         size=size,
         start=start,

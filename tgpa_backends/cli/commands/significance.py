@@ -15,6 +15,7 @@ from tgpa_backends.cli.options import (
     Scheduler,
     SeedOption,
     choose_style,
+    count,
     emit,
     settle_seed,
 )
@@ -32,7 +33,9 @@ def significance(
     communities: Communities = None,
     connected: Connected = False,
     sweeps: Sweeps = None,
-    replicates: Annotated[int, Option(min=2, metavar="N", help="Null graphs to draw.")] = 200,
+    replicates: Annotated[
+        int, Option(parser=count, metavar="N", help="Null graphs to draw.")
+    ] = 200,
     scheduler: Scheduler = None,
     folder: Annotated[
         Path | None, Option("--folder", metavar="FOLDER", help="Save here as it goes, and resume.")

@@ -13,6 +13,7 @@ from tgpa_backends.cli.options import (
     Json,
     Scheduler,
     SeedOption,
+    count,
     emit,
     named_backend,
     note,
@@ -32,7 +33,9 @@ def study(
         str | None, Option(metavar="2.5,3", help="Study TGPA graphs with these exponents.")
     ] = None,
     graphs: Annotated[int | None, Option(help="Parent graphs to draw.")] = None,
-    n: Annotated[int | None, Option("-n", "--nodes", help="Nodes in each.")] = None,
+    n: Annotated[
+        int | None, Option("-n", "--nodes", parser=count, metavar="N", help="Nodes in each.")
+    ] = None,
     samplers: Annotated[str | None, Option(metavar="A,B", help="Unset: the paper's three.")] = None,
     fractions: Annotated[str | None, Option(metavar="0.1,0.3", help="Unset: 0.1 to 0.9.")] = None,
     repeats: Annotated[int | None, Option(help="Samples in each cell. Unset: 50.")] = None,
@@ -57,7 +60,7 @@ def study(
         _subject(source, preset, exponents),
         graphs=graphs,
         n=n,
-        samplers=None if samplers is None else samplers.replace("-", "_").split(","),
+        samplers=None if samplers is None else samplers.split(","),
         fractions=None if fractions is None else _numbers("--fractions", fractions),
         repeats=repeats,
         replicates=replicates,

@@ -34,7 +34,7 @@ def read(document: Document, options: ReadOptions) -> Edges:
     data, _, lines = parsing.cleaned(document, replace(options, separator="space", comments="%"))
     comments = [text for _, text in lines]
     if not (banner := next(filter(None, map(_BANNER.match, comments)), None)):
-        raise broken(1, "the %%MatrixMarket line is missing; is --format edgelist meant?")
+        raise broken(1, 'the %%MatrixMarket line is missing; is format="edgelist" meant?')
     kind = " ".join(banner.groups()).lower()
     if not _READABLE.fullmatch(kind):
         raise FileFormatError(

@@ -75,12 +75,13 @@ def graph_of(grid: Grid, options: ReadOptions) -> Edges:
         elif along != list(map(str, range(1, len(rows) + 1))) and options.two_mode is None:
             if set(down) & set(along):
                 raise grid.unclear(
-                    "its rows and columns share only some labels; pass --two-mode or --one-mode"
+                    "its rows and columns share only some labels; "
+                    "pass two_mode=True or two_mode=False"
                 )
             options = replace(options, two_mode=True)
     elif not options.two_mode and _share_words(rows or [], across or []):
         raise grid.unclear(
             "its rows and columns share labels but differ in number; remove any totals, or pass "
-            "--two-mode"
+            "two_mode=True"
         )
     return graph_of_matrix(entries, options, rows, across)

@@ -28,7 +28,7 @@ def read(document: Document, options: ReadOptions) -> Edges:
     lines = [(number, text) for number, text in every if not text.startswith("%")]
     start = next((index for index, (_, text) in enumerate(lines) if text), 0)
     if not lines or not (header := _HEADER.fullmatch(lines[start][1])):
-        problem = "expected a METIS header of nodes and edges; is --format edgelist meant?"
+        problem = 'expected a METIS header of nodes and edges; is format="edgelist" meant?'
         raise broken(lines[start][0] if lines else 1, problem)
     n, count = int(header[1]), int(header[2])
     check_claim(n, count)
@@ -39,7 +39,7 @@ def read(document: Document, options: ReadOptions) -> Edges:
     if len(lines) < n:
         raise FileFormatError(f"it declares {n:,} nodes, but has lines for fewer")
     if extra := next((number for number, text in lines[n:] if text), None):
-        raise broken(extra, f"the header declares only {n:,} nodes; is --format edgelist meant?")
+        raise broken(extra, f'the header declares only {n:,} nodes; is format="edgelist" meant?')
     arcs, weights = _arcs(lines[:n], leading, weighted)
     _check_mutual(Edges(n, arcs, weights=weights if weighted else None), lines)
     once = arcs[:, 0] <= arcs[:, 1]

@@ -52,7 +52,7 @@ def graph_of_array(matrix: Any, options: ReadOptions) -> Edges:
     if not told_ends and matrix.dtype.kind != "U":
         raise grid.unclear(
             "this may list edges or be a matrix; "
-            "give the --source-column and --target-column, or pass --two-mode"
+            "give source_column= and target_column=, or pass two_mode=True"
         )
     return edgelist.graph_of(grid, options)
 

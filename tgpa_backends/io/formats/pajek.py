@@ -38,7 +38,7 @@ class _Section:
 def read(document: Document, options: ReadOptions) -> Edges:
     networks, tables = _parts(_sections(document.text))
     if not networks:
-        raise FileFormatError("a Pajek file needs a *Vertices line; is --format edgelist meant?")
+        raise FileFormatError('a Pajek file needs a *Vertices line; is format="edgelist" meant?')
     chosen = naming.one_of_several([title for title, _ in networks], "network", options)
     vertices, *links = networks[chosen][1]
     counts = [_whole(word, vertices.line) for word in vertices.title.split()[:2] or [""]]
@@ -77,7 +77,7 @@ def _sections(text: str) -> list[_Section]:
             sections.append(_Section(kind.strip().lower(), number, title.strip()))
         elif line and not line.startswith(("%", "/*", "#")):
             if not sections:
-                raise broken(number, "expected a *Vertices line; is --format edgelist meant?")
+                raise broken(number, 'expected a *Vertices line; is format="edgelist" meant?')
             words = _WORD.findall(line) if '"' in line else line.split()
             if '"' in line and any(word.count('"') == 1 and word[0] == '"' for word in words):
                 raise broken(number, "a quote is not closed")

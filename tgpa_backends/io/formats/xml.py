@@ -30,7 +30,7 @@ def parse(document: Document, root_name: str, title: str) -> tuple[Element, str]
     except ElementTree.ParseError as error:
         raise broken(error.position[0], f"the XML is damaged or cut short ({error})") from None
     except (ValueError, LookupError) as error:
-        raise FileFormatError(f"{error!s:.80}; give the --encoding") from None
+        raise FileFormatError(f"{error!s:.80}; give encoding=") from None
     if not root.tag.endswith(root_name):
         raise FileFormatError(f"this is not {title}")
     return root, root.tag.removesuffix(root_name)

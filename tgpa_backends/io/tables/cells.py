@@ -93,7 +93,7 @@ def numbers(grid: Grid, column: int, decimal: str | None) -> Any:
     values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     if (wrong := np.flatnonzero(~np.isfinite(values))).size:
         cell = grid.row(wrong[0])[column]
-        twofold = "can be read in two ways; give the --decimal mark"
+        twofold = "can be read in two ways; give decimal="
         fault = twofold if re.fullmatch(_GROUPED, cell) else "is not a number"
         problem = f"{streams.quoted(cell)} {fault}"
         raise grid.broken(wrong[0], problem if cell else f"there is nothing in column {column + 1}")

@@ -12,8 +12,8 @@ from tgpa_backends.core.numbering import Numbering
 from tgpa_backends.io.streams import quoted
 
 NAME_THE_ENDS = (
-    "give the --source-column and --target-column, and any --weight-column; or --format matrix for "
-    "an adjacency matrix, adjlist or sif for such lists, or --two-mode for two kinds of node"
+    'give source_column= and target_column=, and any weight_column=; or format="matrix" for '
+    "an adjacency matrix, adjlist or sif for such lists, or two_mode=True for two kinds of node"
 )
 SPREADSHEET_DAMAGE = re.compile(r"#N/A|#[A-Z/0]+[!?]|[0-9](?:[.,][0-9]+)?E\+[0-9]+")
 _PEERS = re.compile(r"(?<!\S)id(?!\S)|friend|parent|follow|other|neighbo")
@@ -34,7 +34,7 @@ def odd_id(found: Numbering, always: bool = False) -> tuple[Any, str] | None:
         elif SPREADSHEET_DAMAGE.fullmatch(label):
             problem = "a spreadsheet seems to have made {} of an id"
         elif stray and words[index]:
-            problem = "{} is not a whole number like the other ids (for a title, pass --skip-rows)"
+            problem = "{} is not a whole number like the other ids (for a title, pass skip_rows=)"
         elif seen.setdefault(unicodedata.normalize("NFKC", label), label) != label:
             problem = "{} and another id look alike, but would be two nodes"
         else:

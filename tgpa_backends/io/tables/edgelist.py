@@ -56,7 +56,7 @@ def _with_lone_nodes_as_loops(grid: Grid, ends: list[int], weight: int | None) -
     weighed = weight is not None and lone.any() and cells.marks(grid.columns[weight].is_valid())
     for end, wrong in zip(ends, (sourceless, lone & (not grid.header or weighed)), strict=True):
         if wrong.any():
-            advice = "; if it is a title, pass --skip-rows" * int(wrong[0] and not grid.header)
+            advice = "; if it is a title, pass skip_rows=" * int(wrong[0] and not grid.header)
             raise grid.broken(wrong.argmax(), f"the row has nothing in column {end + 1}{advice}")
     filled = pc.if_else(lone, source.cast(target.type), target) if lone.any() else target
     return replace(grid, columns=[filled if c is target else c for c in grid.columns]), lone
@@ -68,12 +68,14 @@ def _ask_about_ids(grid: Grid, ends: list[int], found: Numbering, options: ReadO
         words = re.split(r"[,;|\t]" if re.search(r"[,;|\t]", text) else " +", text[1:])
         hashtag = (named and text[1:2].isalnum()) or doubts.SPREADSHEET_DAMAGE.match(text)
         if hashtag and len(words) == len(grid.columns) and words[0] not in grid.header[:1]:
-            advice = f"may be a comment or an edge; pass --comments '{text[0]}' or --comments none"
+            advice = f'may be a comment or an edge; pass comments="{text[0]}" or comments="none"'
             raise streams.broken(line, f"{streams.quoted(text)} {advice}")
     if options.header is None and not grid.header and doubts.may_be_header(found):
-        raise grid.unclear("the first row may be a header or an edge; pass --header or --no-header")
+        raise grid.unclear(
+            "the first row may be a header or an edge; pass header=True or header=False"
+        )
     if named and not options.named and (odd := doubts.odd_id(found, always=options.named is False)):
-        raise grid.broken(odd[0], f"{odd[1]}; to take the ids as they are, pass --named")
+        raise grid.broken(odd[0], f"{odd[1]}; to take the ids as they are, pass named=True")
     if named and options.named is False and not all(map(str.isdecimal, found.ids)):
         raise grid.unclear("the ids are not whole numbers")
 
@@ -81,7 +83,9 @@ def _ask_about_ids(grid: Grid, ends: list[int], found: Numbering, options: ReadO
 def _ask_about_sides(grid: Grid, ends: list[int], found: Numbering, weight: int | None) -> None:
     weights = None if weight is None else grid.columns[weight][:999].to_pylist()
     if doubts.may_have_two_sides(found, [grid.header[e] for e in ends if grid.header], weights):
-        advice = "pass --two-mode to keep them apart, or --one-mode if equal numbers are one node"
+        advice = (
+            "pass two_mode=True to keep them apart, or two_mode=False if equal numbers are one node"
+        )
         raise grid.unclear(f"the ends seem to be two kinds of thing that share numbers; {advice}")
 
 
@@ -105,7 +109,9 @@ def _weighs(grid: Grid, column: int, found: Numbering, options: ReadOptions) -> 
     if ignored or re.search(r"(?i)^ts?$|time|date|year|epoch|\bday\b", grid.titles[column]):
         return False
     if third.is_numeric and doubts.are_times(third.as_weights()):
-        raise grid.unclear("the last column may hold times; pass --unweighted, or else --weighted")
+        raise grid.unclear(
+            "the last column may hold times; pass weighted=False, or else weighted=True"
+        )
     return True
 
 

@@ -27,7 +27,7 @@ def assign(grid: Grid, options: ReadOptions, declared: bool) -> tuple[list[int],
     spare = [column for column in order if column not in (source, target, weight, *unheaded)]
     ends = [spare.pop(0) if end is None and spare else end for end in (source, target)]
     if ends[0] is None or ends[1] is None or len({*ends, weight}) < 3:
-        raise grid.unclear("an edge needs two columns beside any weight; is the --separator right?")
+        raise grid.unclear("an edge needs two columns beside any weight; is separator= right?")
     numeric = [c for c in spare if cells.holds_numbers(grid.columns[c]) or not len(grid)]
     plain = not spare or (weight is None and spare == numeric[:1])
     two_sides = options.two_mode and doubts.head_two_sides(grid.header[:2])

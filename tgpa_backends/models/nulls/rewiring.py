@@ -57,13 +57,12 @@ class Rewiring:
         rng: np.random.Generator,
     ) -> Rewiring:
         """See `rewire`. The `graph` must be sorted, so that one seed gives one result."""
-        keep = keep.replace("-", "_") if isinstance(keep, str) else keep
-        one_of("keep", keep, KEEPS)
+        keep = one_of("keep", keep, KEEPS)
         if not isinstance(communities, str | None):
             raise InputError("communities= is the name of a node attribute")
         if communities is not None and keep != "communities":
             raise InputError('communities= goes with keep="communities"')
-        sides = _sides(graph)
+        sides = sides_of(graph)
         if keep == "clustering" and (graph.directed or sides is not None):
             raise InputError("clustering is kept for undirected graphs with one kind of node only")
         linked, pair_of = graph.ends[:, 0] != graph.ends[:, 1], np.full(len(graph), -1)
@@ -165,7 +164,7 @@ def _absent(graph: Edges, keys: Ints) -> Ints:
     return np.asarray(sources << 32 | targets)
 
 
-def _sides(graph: Edges) -> Nodes | None:
+def sides_of(graph: Edges) -> Nodes | None:
     """An attribute of a usual name that has the same two values at the ends of every edge."""
     for key in SIDE_KEYS:
         if key in graph.node_attributes and len(graph):

@@ -16,6 +16,7 @@ from tgpa_backends import kernels
 from tgpa_backends.core.shard_folder import LAYOUT, UNFINISHED, part_path, rows_in
 from tgpa_backends.jobs.job import Job, open_job
 from tgpa_backends.models.base import Model
+from tgpa_backends.models.naming import model_of
 from tgpa_backends.models.shards import census, exchange
 from tgpa_backends.models.shards.parts import write_part
 from tgpa_backends.models.shards.recipe import Recipe
@@ -67,7 +68,7 @@ class Shards(Result):
 
 
 def generate_shards(
-    model: Model,
+    model: Model | str,
     n: int | None,
     folder: str | os.PathLike[str],
     *,
@@ -79,6 +80,7 @@ def generate_shards(
     scheduler: Any = None,
     log: Callable[[str], None] | None = None,
     rng: Seed = None,
+    **parameters: Any,
 ) -> Shards:
     """Write a graph of any size as Parquet parts, with the 64-bit columns source and target.
 
@@ -87,8 +89,8 @@ def generate_shards(
 
     Parameters
     ----------
-    model : TGPA or GPA
-        With constant rates.
+    model : TGPA, GPA or str
+        With constant rates; or "tgpa" or "gpa".
     n : int or None
         The number of nodes, or None with `steps`.
     folder : str or path
@@ -105,6 +107,8 @@ def generate_shards(
         It is told the seed, if that was unset, and how many parts there are to write.
     rng : int or numpy.random.Generator, optional
         The seed. Unset: the folder's, or else a new one.
+    **parameters
+        Those of a model that is given by name.
 
     Returns
     -------
@@ -136,18 +140,18 @@ def generate_shards(
         raise InputError(f"shards need a folder to go into, not {folder!r}")
     stored = (LAYOUT.read_manifest(folder) or {}).get("parameters", {})
     seed, stream = _seed_and_stream(stored, rng)
-    recipe = Recipe.of(model, n, steps, start, simple, stream)
+    recipe = Recipe.of(model_of(model, parameters), n, steps, start, simple, stream)
     shards = stored.get("shards") if shards is None else shards
     count, say = _part_count(recipe, shards), log or (lambda message: None)
-    parameters = {"seed": seed, **recipe.parameters(), "shards": count}
+    described = {"seed": seed, **recipe.parameters(), "shards": count}
     path = Path(folder).absolute()
-    LAYOUT.check(folder, parameters)
+    LAYOUT.check(folder, described)
     _require_disk(recipe, count, path, on_cluster=scheduler is not None)
     if rng is None:
         say(f"seed: {seed}")
     try:
         nodes = census.census_of(recipe).nodes
-        with open_job(executor, scheduler, LAYOUT, folder, parameters) as job:
+        with open_job(executor, scheduler, LAYOUT, folder, described) as job:
             rows = _write_missing_parts(job, recipe, count, path, say)
             _seal(path, job.manifest, nodes, rows)
     finally:

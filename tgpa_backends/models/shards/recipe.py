@@ -44,8 +44,6 @@ class Recipe:
         stream: int,
     ) -> Recipe:
         """Refuse what cannot be drawn in parts, or cannot finish."""
-        if not isinstance(model, Model):
-            raise InputError(f"expected a model such as TGPA(p=0.8, r=0.1), not {model!r:.80}")
         if not isinstance(model, EventModel) or type(model) not in (TGPA, GPA):
             why = "its steps depend on the graph so far, or it does not grow by steps"
             if isinstance(model, ContractedModel):
