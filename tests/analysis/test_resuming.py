@@ -22,7 +22,8 @@ def of_a_network(subject=None, **options):
 
 
 @pytest.mark.parametrize(
-    ("run", "other"), [(of_a_model, tg.TGPA(0.5, 0.4)), (of_a_network, nx.les_miserables_graph())]
+    ("run", "other"),
+    [(of_a_model, tg.TGPA(0.5, 0.3001)), (of_a_network, nx.les_miserables_graph())],
 )
 def test_an_ensemble_resumes_with_the_folders_seed(tmp_path, run, other):
     with pytest.raises(KeyboardInterrupt):
@@ -34,6 +35,24 @@ def test_an_ensemble_resumes_with_the_folders_seed(tmp_path, run, other):
         run(other, folder=tmp_path)
     with pytest.raises(tg.InputError, match="holds no study"):
         tg.load_study(tmp_path)
+
+
+def test_a_folder_knows_the_attributes_that_a_function_reads(tmp_path):
+    graph, options = nx.karate_club_graph(), {"replicates": 3, "folder": tmp_path, "rng": 1}
+    tg.significance(graph, nx.density, **options)
+    graph.nodes[0]["club"] = "Officer"
+    with pytest.raises(tg.InputError, match="the network was"):
+        tg.significance(graph, nx.density, **options)
+
+
+def test_a_second_run_is_kept_out_of_the_folder(tmp_path):
+    def intrude(graph):
+        with pytest.raises(tg.InputError, match="another run is using"):
+            tg.ensemble(tg.GPA(1), 9, {"x": lambda graph: 0}, replicates=1, folder=tmp_path)
+        return 1
+
+    found = tg.ensemble(tg.GPA(1), 9, {"x": intrude}, replicates=1, folder=tmp_path)
+    assert found.values["x"].tolist() == [1]
 
 
 @DASKS_WARNINGS

@@ -133,6 +133,24 @@ def test_a_damaged_part_is_noticed_and_made_again(tmp_path, damage):
     assert_as_generated(tmp_path, MODEL, 3000, rng=1)
 
 
+def test_a_part_from_elsewhere_is_noticed_and_replaced(tmp_path):
+    options = {"steps": 900, "simple": False}
+    for seed in 1, 2:
+        tg.generate_shards(MODEL, None, tmp_path / str(seed), shards=3, rng=seed, **options)
+    shutil.copy(tmp_path / "2" / "part-000001.parquet", tmp_path / "1")
+    with pytest.raises(tg.FileFormatError, match="damaged"):
+        tg.read(tmp_path / "1")
+    tg.generate_shards(MODEL, None, tmp_path / "1", **options)
+    assert_as_generated(tmp_path / "1", MODEL, None, rng=1, **options)
+
+
+def test_no_command_writes_into_the_folder_that_it_reads(tgpa, tmp_path):
+    tg.generate_shards(MODEL, 50, tmp_path, rng=1)
+    for name in "part-000000.parquet", "all.parquet":
+        assert "which is the input" in tgpa("convert", tmp_path, tmp_path / name).err
+    assert_as_generated(tmp_path, MODEL, 50, rng=1)
+
+
 def test_the_command_finishes_after_a_kill(tgpa, tmp_path):
     words = ["generate", "tgpa", "--p", "0.8", "--r", "0.1", "-n", "1000000", "--shards"]
     words += ["--parts", "200", "-o", str(tmp_path)]
@@ -208,7 +226,7 @@ def test_other_folders_are_refused(tmp_path):
         (MODEL, None, {}, "how far"),
         (MODEL, 100, {"steps": 5}, "grow only"),
         (MODEL, 10**14, {}, "limit of 1e"),
-        (MODEL, 10**9, {"shards": 2}, "at least 33 shards"),
+        (MODEL, 10**9, {"shards": 2}, "at least 66 shards"),
         (MODEL, 10, {"shards": 0}, "shards must be"),
     ],
 )

@@ -78,15 +78,18 @@ def stored_seed(folder: Folder, rng: Seed) -> Seed:
     return rng if folder is None else LAYOUT.seed(folder, rng)
 
 
-def described(draw: Draw, meter: Meter, replicates: int, seed: Seed) -> dict[str, Any]:
-    """What a folder knows an ensemble by. One graph stands for the model, whatever that holds."""
-    witness = draw(np.random.default_rng(0))
+def described(
+    source: dict[str, Any], draw: Draw, meter: Meter, replicates: int, seed: Seed
+) -> dict[str, Any]:
+    """What a folder knows an ensemble by. A trial draw shows what its `source` does not spell out."""
+    trial = draw(np.random.default_rng(0))
     names = {label: s if isinstance(s, str) else None for label, s in meter.statistics.items()}
     return {
-        "edge hash of a trial draw": None if witness is None else witness.digest(),
+        "seed": seed,
+        **source,
         "statistics": list(names.items()),
         "replicates": replicates,
-        "seed": seed,
+        "a trial draw": None if trial is None else trial.digest(),
     }
 
 
@@ -183,7 +186,8 @@ def ensemble(
     replicates = whole_number("replicates", replicates, 1)
     meter = Meter(labelled(statistics), get_backend(backend).from_edges)
     draw, seed = SimpleDraw(model, Request(n)), stored_seed(folder, rng)
-    parameters = {} if folder is None else described(draw, meter, replicates, seed)
+    source = {"model": model.to_dict(), "n": n}
+    parameters = {} if folder is None else described(source, draw, meter, replicates, seed)
     with open_job(executor, scheduler, LAYOUT, folder, parameters) as job:
         width = len(meter.statistics)
         found = measure_draws([draw], replicates, meter, width, job, generator(seed))[0]

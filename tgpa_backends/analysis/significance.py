@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ from tgpa_backends.analysis.statistics import (
     distances_are_exact,
     labelled,
 )
+from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.prepared import Prepared
 from tgpa_backends.core.protocol.records import Declared
 from tgpa_backends.core.registry import BackendChoice
@@ -184,7 +186,11 @@ def significance(
         edges = needed.with_attributes(needed.attributes._replace(edges={})).sorted()
     observed = meter(edges, random, prepared)  # first, so that a faulty function fails at once
     chain = Rewiring.of(edges, keep, communities, connected, sweeps, random).moved_on(random)
-    parameters = {} if folder is None else described(chain.draw, meter, replicates, seed)
+    parameters = {}
+    if folder is not None:
+        null = {"keep": chain.keep, "communities": communities, "connected": bool(connected)}
+        source = {"the network": _digest(edges), **null, "sweeps": sweeps}
+        parameters = described(source, chain.draw, meter, replicates, seed)
     with open_job(executor, scheduler, LAYOUT, folder, parameters) as job:
         nulls = measure_draws([chain.draw], replicates, meter, len(chosen), job, random)[0].T
     pvalues = np.array([_two_sided(*pair) for pair in zip(observed, nulls, strict=True)])
@@ -201,6 +207,14 @@ def significance(
         backend=prepared.backend.name,
         _nulls=dict(zip(chosen, nulls, strict=True)),
     )
+
+
+def _digest(edges: Edges) -> str:
+    """Of the edges and every attribute, since a user's function may read any."""
+    digest = hashlib.sha256(edges.digest().encode())
+    for owner, name, column in edges.attributes.columns():
+        digest.update(repr((owner, name, column.tolist())).encode())
+    return digest.hexdigest()[:16]
 
 
 def _score(observed: float, nulls: Floats, pvalue: float, adjusted: float) -> Score:

@@ -64,7 +64,7 @@ def with_source(command: Callable[..., None]) -> Callable[..., None]:
             raise InputError("options for reading a file were given, but no FILE")
         inputs = [Path(each) for each in (source, options.nodes) if isinstance(each, str | Path)]
         for output in arguments.values():
-            if isinstance(output, Path) and output.exists():
+            if isinstance(output, Path):
                 _refuse_to_replace(inputs, output)
         command(source=None if source is None else Source(source, options), **arguments)
 
@@ -75,6 +75,15 @@ def with_source(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _refuse_to_replace(inputs: list[Path], output: Path) -> None:
+    for given in inputs:
+        if (
+            given.is_dir()
+            and str(output) != "-"
+            and output.resolve().is_relative_to(given.resolve())
+        ):
+            raise InputError(f"the output would go into {given}, which is the input")
+    if not output.exists():
+        return
     from tgpa_backends.io import node_table
 
     tables = [node_table.beside(given) for given in inputs if given.is_file()]

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _LARGEST_GRAPH = 5e7  # nodes plus edges, for a library slower than a compiled one by its slowness
 _DISTANCE_COST = 2.5e9  # every library pays it, so it is half of what `describe` allows
+_QUICK_DISTANCE_COST = 2e7
 _BARE_CALL_PATHS = 2e9  # the bare clustering calls walk every two-edge path
 _ATTRIBUTES = "attributes kept"
 _CAUSES = {"loops": "loops", "repeats": "repeated edges", "direction": "direction"}
@@ -98,6 +99,8 @@ def _absent(row: Row) -> str:
 
 
 class _Measured(Prepared):
+    distance_cost = _DISTANCE_COST
+
     @cached_property
     def clustering(self) -> Clustering:
         return clustering(self)
@@ -110,7 +113,9 @@ class _Measured(Prepared):
     def hops(self) -> Distances:
         # The cost of a plain search from every node, so that all backends make the same choice.
         one_search = self.n + int(self.degrees.sum()) // 2
-        sources = None if self.n * one_search <= _DISTANCE_COST else affordable_sources(self)
+        sources = None
+        if self.n * one_search > self.distance_cost:
+            sources = min(affordable_sources(self), max(int(self.distance_cost / one_search), 32))
         slowness = self.backend.slowness
         if slowness > 1 and slowness * one_search * (sources or self.n) > _DISTANCE_COST:
             raise LimitError(f"{self.backend.name} would take too long")
@@ -143,8 +148,9 @@ _SHARED: dict[str, Callable[[_Measured], tuple[float, Any]]] = {
 
 
 def check_graph(
-    prepared: Prepared, backends: Sequence[Backend], missing: dict[str, str]
+    prepared: Prepared, backends: Sequence[Backend], missing: dict[str, str], quick: bool = False
 ) -> Agreement:
+    """A `quick` check samples distances sooner, and leaves out the libraries' everyday calls."""
     measures = _INDEPENDENT | _SHARED
     found = {name: dict.fromkeys(each.name for each in backends) for name in measures}
     size = prepared.n + len(prepared.structure)
@@ -160,13 +166,16 @@ def check_graph(
             graph = _Measured(
                 prepared.graph if own else backend.from_edges(prepared.structure), backend
             )
+            if quick:
+                graph.distance_cost = _QUICK_DISTANCE_COST
             for name, measure in measures.items():
                 with suppress(LimitError):
                     found[name][backend.name] = measure(graph)
                 advance(1)
             ours = {name: each[backend.name] for name, each in found.items()}
             sources = graph.hops.sources if ours["diameter"] else sources
-            remarks += _bare_calls(graph, ours, own)
+            if not quick:
+                remarks += _bare_calls(graph, ours, own)
     rows = [_row(name, found[name], name in _INDEPENDENT) for name in measures]
     if any(prepared.edges.attributes):
         rows.append(_attribute_row(prepared.edges, backends, able))

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -26,6 +29,7 @@ class Layout:
     version: int
     manifest: str = "manifest.json"
     journal: str = "trials.sqlite"
+    unfinished_mark: str | None = None  # a file that is there from the very start
 
     def read_manifest(self, folder: Folder) -> Manifest | None:
         """None if no job has been started there."""
@@ -58,14 +62,14 @@ class Layout:
         if manifest := self.read_manifest(folder):
             stored, given = manifest["parameters"], json_data(parameters)
             if changed := [name for name in given if given[name] != stored.get(name)]:
-                was = "; ".join(f"{name} was {stored.get(name)!s:.60}" for name in changed)
+                was = f"{changed[0]} was {stored.get(changed[0])!s:.80}"
                 raise InputError(
-                    f"{folder} holds another {self.kind} ({was}); use those values or a new folder"
+                    f"{folder} holds another {self.kind} ({was}); repeat its options, or use a new folder"
                 )
         elif folder is not None and Path(folder).exists():
             if not Path(folder).is_dir():
                 raise InputError(f"{folder} is a file, and the {self.kind} needs a folder")
-            if any(Path(folder).glob("[!.]*")):
+            if any(path.name != self.unfinished_mark for path in Path(folder).glob("[!.]*")):
                 raise InputError(
                     f"{folder} holds other files; give the {self.kind} a folder of its own"
                 )
@@ -83,9 +87,36 @@ class Layout:
         }
         if folder is not None:
             Path(folder).mkdir(parents=True, exist_ok=True)
+            self.mark_unfinished(folder)
             self.write_manifest(folder, manifest)
         return manifest
+
+    def mark_unfinished(self, folder: str | os.PathLike[str]) -> None:
+        if self.unfinished_mark:
+            Path(folder, self.unfinished_mark).write_text("Run the same command again to finish.\n")
 
     def write_manifest(self, folder: str | os.PathLike[str], manifest: Manifest) -> None:
         with replacing(Path(folder, self.manifest)) as temporary:
             temporary.write_text(to_json(manifest), encoding="utf-8")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep a second run out. The lock ends with the process, however that ends."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems have no locks
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"another run is using {folder}") from None
+        yield
+    finally:
+        with suppress(OSError):  # a forked worker may hold the descriptor too
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
+        os.close(descriptor)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tgpa_backends.jobs.folder import Folder, Layout, Manifest
+from tgpa_backends.jobs.folder import Folder, Layout, Manifest, locked
 from tgpa_backends.jobs.journal import Journal, open_journal
 from tgpa_backends.jobs.workers import Key, Workers, open_workers
 from tgpa_backends.runtime.errors import ClusterError
@@ -72,6 +72,7 @@ def open_job(
             if layout is not None:
                 job.manifest = layout.begin(folder, parameters or {})
                 if folder is not None:
+                    stack.enter_context(locked(Path(folder)))
                     job.journal = stack.enter_context(open_journal(Path(folder, layout.journal)))
             yield job
     except ClusterError as error:

@@ -168,7 +168,7 @@ def _draw_communities(network: Landmarks, ax: Axes, labels: int) -> str:
     which = (
         f"The {count} largest of {len(network.sizes):,}" if count < len(network.sizes) else "Its"
     )
-    return f"{which} communities, by area, each named after its largest hub"
+    return f"{which} communities, by area; the largest are named after a hub"
 
 
 def _label(ax: Axes, points: Floats, candidates: Ints, names: list[str], most: int) -> None:

@@ -13,10 +13,10 @@ from tgpa_backends.analysis.comparison import Comparison, compare
 from tgpa_backends.analysis.landmarks import Landmarks
 from tgpa_backends.analysis.scale_free import ScaleFree, scale_free
 from tgpa_backends.analysis.significance import USUAL, Significance, significance
+from tgpa_backends.conformance.agreement import check_graph
 from tgpa_backends.conformance.outcome import Validation
-from tgpa_backends.conformance.validation import validate
 from tgpa_backends.core.prepared import Prepared
-from tgpa_backends.core.registry import BackendChoice
+from tgpa_backends.core.registry import BackendChoice, survey
 from tgpa_backends.measures.summary import Summary, describe
 from tgpa_backends.reporting.rendering import render
 from tgpa_backends.results.base import plain
@@ -32,7 +32,9 @@ Part = TypeVar("Part")
 MAX_COMPARED = 500_000
 MAX_REWIRED = 1_000_000
 MAX_CROSS_CHECKED = 2_000_000
-_FEWER_GRAPHS_FROM = 100_000  # a large graph's statistics vary little from draw to draw
+# From here on it takes fewer models and graphs, whose statistics vary little at that size.
+_LARGE = 100_000
+_MODELS_OF_LARGE = ("contracted-tgpa", "holme-kim", "barabasi-albert", "erdos-renyi")
 _HUBS = 10
 _OF_TWO_MODES = ("assortativity", "degeneracy", "eigenvalue_1", "eigenvalue_2")
 _OF_ARCS = ("reciprocity", "global_clustering", "assortativity", "largest_strong_component")
@@ -154,7 +156,16 @@ def _analyse(network: Landmarks, seed: int) -> Report:
     def models() -> Comparison:
         if network.sides is not None:
             raise InputError("the models and the twin have one kind of node, and this has two")
-        return compare(graph, replicates=20 if size < _FEWER_GRAPHS_FROM else 5, rng=seed)
+        if size < _LARGE:
+            return compare(graph, rng=seed)
+        return compare(graph, _MODELS_OF_LARGE, replicates=2, rng=seed)
+
+    def libraries() -> Validation:
+        found = survey()
+        missing = {name: why for name, why in found.items() if isinstance(why, str)}
+        present = [backend for backend in found.values() if not isinstance(backend, str)]
+        compiled = [backend for backend in present if backend.slowness == 1]
+        return check_graph(graph, present if size < _LARGE else compiled, missing, quick=True)
 
     with track("Writing the report", 5) as advance:
 
@@ -177,6 +188,6 @@ def _analyse(network: Landmarks, seed: int) -> Report:
             "significance", MAX_REWIRED, partial(significance, graph, statistics, rng=seed)
         )
         comparison = attempt("comparison", MAX_COMPARED, models)
-        agreement = attempt("agreement", MAX_CROSS_CHECKED, partial(validate, graph))
+        agreement = attempt("agreement", MAX_CROSS_CHECKED, libraries)
     hubs = list(map(network.name, network.hubs(_HUBS)))
     return Report(summary, tails, comparison, agreement, nulls, hubs, left_out, seed)

@@ -17,7 +17,7 @@ _BYTES_AN_EDGE = 32
 def read(folder: Path) -> Edges:
     if (manifest := LAYOUT.read_manifest(folder)) is None:
         raise FileFormatError(f"{folder} is a folder, and holds no shards; name a file in it")
-    if "rows" not in manifest or (folder / UNFINISHED).exists():
+    if not (manifest.get("rows") and manifest.get("nodes")) or (folder / UNFINISHED).exists():
         raise FileFormatError(f"{folder} is unfinished; the command that began it will finish it")
     nodes, rows = manifest["nodes"], manifest["rows"]
     check_size(nodes, sum(rows))
@@ -29,7 +29,7 @@ def read(folder: Path) -> Edges:
             f"{path} is missing or damaged; delete it, and the command that made the folder will "
             "make it again"
         )
-        if rows_in(path) != count:
+        if rows_in(folder, manifest, part) != count:
             raise damaged
         try:
             table = pq.read_table(

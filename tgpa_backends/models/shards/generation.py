@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tgpa_backends import kernels
-from tgpa_backends.core.shard_folder import LAYOUT, UNFINISHED, part_path, rows_in
+from tgpa_backends.core.shard_folder import LAYOUT, UNFINISHED, rows_in, stamp_of
 from tgpa_backends.jobs.job import Job, open_job
 from tgpa_backends.models.base import Model
 from tgpa_backends.models.naming import model_of
@@ -29,7 +29,7 @@ from tgpa_backends.runtime.threads import thread_count
 
 _EDGES_A_PART = 2**25
 _WEDGE_EDGES_A_PART = 2**22
-_MOST_WEDGE_EDGES_A_PART = 2**24
+_MOST_WEDGE_EDGES_A_PART = 2**23
 _LEAST_EDGES_A_PART = 2**20
 _MOST_PARTS = 1_000_000
 _BYTES_A_PART = 4096
@@ -154,6 +154,11 @@ def generate_shards(
         with open_job(executor, scheduler, LAYOUT, folder, described) as job:
             rows = _write_missing_parts(job, recipe, count, path, say)
             _seal(path, job.manifest, nodes, rows)
+    except OSError as error:
+        if error.errno is None:  # it is one of ours, and has its own advice
+            raise
+        cause = os.strerror(error.errno)
+        raise OSError(f"cannot write to {folder}: {cause}; the same command resumes") from error
     finally:
         census.forget()
     return Shards(str(folder), nodes, sum(rows), count, seed)
@@ -215,13 +220,13 @@ def _write_missing_parts(
     job: Job, recipe: Recipe, count: int, folder: Path, say: Callable[[str], None]
 ) -> list[int]:
     """Returns each part's rows. A part appears only once it is whole, so it is its own record."""
-    found = {number: rows_in(part_path(folder, number)) for number in range(count)}
+    found = {number: rows_in(folder, job.manifest, number) for number in range(count)}
     saved = {number: rows for number, rows in found.items() if rows is not None}
     missing = [number for number in range(count) if number not in saved]
-    say(f"{len(missing):,} parts to write" + (f", {len(saved):,} already there" if saved else ""))
+    say(f"parts to write: {len(missing):,}" + (f", {len(saved):,} already there" if saved else ""))
     if not missing:
         return list(saved.values())
-    (folder / UNFINISHED).write_text("Parts are missing. Run the same command again.\n")
+    LAYOUT.mark_unfinished(folder)
 
     dealt = exchange.deal_wedge_edges(job, recipe, count, folder, missing)
     rows = job.run(
@@ -229,7 +234,14 @@ def _write_missing_parts(
         "Writing the parts",
         write_part,
         range(count),
-        lambda number: (recipe, number, count, folder, dealt(number)),
+        lambda number: (
+            recipe,
+            number,
+            count,
+            folder,
+            stamp_of(job.manifest, number),
+            dealt(number),
+        ),
         saved=saved,
     )
     if job.workers.client is not None:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tgpa_backends.core.shard_folder import UNFINISHED, part_path
+from tgpa_backends.core.shard_folder import STAMP, UNFINISHED, part_path
 from tgpa_backends.models.shards.drawing import Part, distinct
 from tgpa_backends.models.shards.recipe import Recipe
 from tgpa_backends.runtime.arrays import Ints
@@ -22,7 +22,7 @@ _ROWS_A_GROUP = 2**20
 
 
 def write_part(
-    recipe: Recipe, number: int, count: int, folder: Path, dealt: Callable[[], Ints]
+    recipe: Recipe, number: int, count: int, folder: Path, stamp: bytes, dealt: Callable[[], Ints]
 ) -> int:
     """Write the part's own edges, and one copy of each wedge edge that it is `dealt`.
 
@@ -35,7 +35,7 @@ def write_part(
         # An id takes only the bits that it needs, which leaves nothing for a compressor to gain.
         pq.ParquetWriter(
             temporary,
-            SCHEMA,
+            SCHEMA.with_metadata({STAMP: stamp}),
             use_dictionary=False,
             column_encoding="DELTA_BINARY_PACKED",
             compression="none",
