@@ -66,10 +66,12 @@ def test_shell_examples(code):
 
 
 def test_docstring_examples(tmp_path, monkeypatch):
+    """Each starts from an empty namespace, as it does for a reader who pastes it."""
     monkeypatch.chdir(tmp_path)
     sources = [p for p in (ROOT / "tgpa_backends").rglob("*.py") if "    >>> " in p.read_text()]
     names = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in sources]
-    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    modules = [importlib.import_module(name.removesuffix(".__init__")) for name in names]
+    results = [doctest.testmod(module, globs={}) for module in modules]
     assert results
     assert not any(result.failed for result in results)
 

@@ -75,21 +75,36 @@ class Cell:
 
 @dataclass(frozen=True)
 class Comparison(Result):
-    """The models that reach the network, ranked on what their fit did not see.
+    """What `compare` found: the models that match the network, ranked on held-out statistics.
 
     Attributes
     ----------
     ranks : dict
-        Each such model's mean rank, by closeness, over the held-out statistics; best first.
+        For each model that reaches the network's edges and clustering, its mean rank by closeness
+        over the held-out statistics. The best comes first.
     closest : list of str
         The first of them, and any that cannot be told from it. Empty if no model reaches.
     errors : dict
         The mean relative error on the held-out statistics, of every model and of the twin.
     told : dict
-        How many numbers each of those holds.
+        How many numbers each of those holds: a measure of how much it can know of the network.
+    replicates : int
+        How many graphs were drawn from each model.
+    estimated_distances : bool
+        Whether distances are estimates, from sampled sources.
     fits : dict
         Every model's `ModelFit`.
     cells : list of Cell
+        For each ``model`` and ``statistic``: whether it was ``fitted``, the ``observed`` value, and
+        the ``mean``, ``low`` and ``high`` (the middle 95%) of the model's graphs.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = tg.generate(tg.BarabasiAlbert(3), 300, rng=1)
+    >>> found = tg.compare(g, ["barabasi-albert", "erdos-renyi"], rng=2)
+    >>> found.closest, found.fits["barabasi-albert"].model
+    (['barabasi-albert'], BarabasiAlbert(m=3))
     """
 
     ranks: dict[str, float]
@@ -122,6 +137,7 @@ class Comparison(Result):
         return frame_of(self.cells)
 
     def to_csv(self) -> str:
+        """The rows of `to_frame` as CSV text."""
         columns = [each.name for each in dataclasses.fields(Cell)]
         return Table("", columns, list(map(dataclasses.astuple, self.cells))).to_csv()
 
@@ -187,14 +203,19 @@ def compare(
     Parameters
     ----------
     graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs. Its simple undirected graph
+        is the target.
     models : list of Model classes, names or models
-        A class or a name is fitted. A model is taken with the parameters that it has.
+        A class or a name is fitted. A model is taken with the parameters that it has. The default
+        has both forms of TGPA, GPA and five classic models.
     replicates : int
-        How many graphs to draw from each.
-    executor, scheduler
-        Where they are drawn, as in `ensemble`.
+        How many graphs to draw from each, at least 2.
+    executor : concurrent.futures.Executor, optional
+        Where the graphs are drawn. Unset: on threads.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster, in place of an executor.
     backend : str or GraphBackend, optional
-        The library that measures the network. Simulations use the kernels.
+        The library that measures the network. This package measures the simulated graphs itself.
     rng : int or numpy.random.Generator, optional
         One seed gives one result wherever it runs.
 
@@ -202,10 +223,16 @@ def compare(
     -------
     Comparison
 
+    Raises
+    ------
+    InputError
+        If no model is given, one cannot be fitted, or the graph has under 4 nodes or no edge.
+
     Examples
     --------
     >>> import networkx as nx
-    >>> compare(nx.karate_club_graph(), "erdos-renyi", rng=1).sentence
+    >>> import tgpa_backends as tg
+    >>> tg.compare(nx.karate_club_graph(), "erdos-renyi", rng=1).sentence
     "No model reaches the network's edges and clustering, so none is ranked."
     """
     candidates = _labelled([models] if isinstance(models, str | type | Model) else models)

@@ -103,7 +103,24 @@ def _measure_one(draw: Draw, measure: Measure, seed: int) -> list[float] | None:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble(Result):
-    """Statistics of many graphs from one model. `values` has an array for each statistic."""
+    """What `ensemble` found: statistics of many graphs from one model.
+
+    Attributes
+    ----------
+    model : Model
+        The model that the graphs came from.
+    replicates : int
+        The number of graphs.
+    values : dict
+        For each statistic, an array with its value on each graph.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.ensemble(tg.BarabasiAlbert(2), 100, "edges", replicates=3, rng=1)
+    >>> found.values["edges"].tolist()
+    [197.0, 197.0, 197.0]
+    """
 
     model: Model
     replicates: int
@@ -154,7 +171,7 @@ def ensemble(
         Names such as "global_clustering", or functions from a graph to a number. A dict gives each
         its label.
     replicates : int
-        How many graphs.
+        How many graphs, at least 1.
     executor : concurrent.futures.Executor, optional
         Where they are drawn. Unset: on threads. Other processes need functions that pickle.
     scheduler : str or distributed.Client, optional
@@ -163,7 +180,7 @@ def ensemble(
         Save each graph's values there. The same call then resumes, with the folder's seed if `rng`
         is unset. Your functions are known there by their labels alone.
     backend : str or GraphBackend, optional
-        Whose graphs your functions receive. The kernels compute the named statistics.
+        Whose graphs your functions receive. This package computes the named statistics itself.
     rng : int or numpy.random.Generator, optional
         One seed gives one result wherever it runs.
 
@@ -171,10 +188,17 @@ def ensemble(
     -------
     Ensemble
 
+    Raises
+    ------
+    InputError
+        If a statistic is unknown or does not give one number, or `folder` holds another run.
+    ClusterError
+        If the Dask cluster is lost.
+
     Examples
     --------
     >>> import tgpa_backends as tg
-    >>> found = ensemble(tg.ErdosRenyi(edges=50), 30, ["edges", lambda g: g.vcount()], rng=1)
+    >>> found = tg.ensemble(tg.ErdosRenyi(edges=50), 30, ["edges", lambda g: g.vcount()], rng=1)
     >>> found.to_frame().mean().tolist()
     [50.0, 30.0]
     """

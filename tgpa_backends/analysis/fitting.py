@@ -58,11 +58,32 @@ class Match:
 
 @dataclass(frozen=True)
 class ModelFit(Result, Generic[M]):
-    """Pass `model` and `n` to `generate`.
+    """What `fit` found: the best parameters, and how well they match the network.
 
-    `spread` gives, for each number among the parameters, the range of the values tried whose
-    graphs could not be told from the network's or from the fitted model's. `reached` is False if
-    the best parameters miss a statistic by more than both its tolerance and its own variation.
+    Attributes
+    ----------
+    model : Model
+        The fitted model, ready for `generate`.
+    n : int
+        The network's number of nodes, at which the model was fitted.
+    reached : bool
+        False if the model misses a statistic by more than both its tolerance and 2.5 standard
+        deviations of the model's own graphs.
+    statistics : dict
+        For "edges", "global_clustering" and "mean_local_clustering": the ``observed`` value, the
+        ``mean`` and ``sd`` of 20 graphs, the relative ``error``, and whether it was ``reached``.
+    spread : dict
+        For each numeric parameter, the lowest and highest value tried whose graph could not be told
+        from the network or from the fitted model's graphs.
+    simulations : int
+        How many graphs the fit drew.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.fit(tg.generate(tg.BarabasiAlbert(3), 300, rng=1), tg.BarabasiAlbert, rng=2)
+    >>> found.model, found.n, found.reached
+    (BarabasiAlbert(m=3), 300, True)
     """
 
     model: M
@@ -74,6 +95,7 @@ class ModelFit(Result, Generic[M]):
 
     @property
     def sentence(self) -> str:
+        """In words, whether the model matches the network, or what it misses."""
         name = type(self.model).__name__
         if self.reached:
             return f"{name} reaches this network's edges and clustering."
@@ -130,12 +152,15 @@ def fit(
     Parameters
     ----------
     graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
     model : Model class or str
-        Its class method `spaces` says where to search.
-    executor, scheduler
-        Where the graphs are drawn, as in `ensemble`.
+        The model to fit, or its name. Its class method `Model.spaces` says where to search.
+    executor : concurrent.futures.Executor, optional
+        Where the graphs are drawn. Unset: on threads.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster, in place of an executor.
     backend : str or GraphBackend, optional
-        The library that measures the network. Simulations use the kernels.
+        The library that measures the network. This package measures the simulated graphs itself.
     rng : int or numpy.random.Generator, optional
         One seed gives one result wherever it runs.
 
@@ -143,10 +168,20 @@ def fit(
     -------
     ModelFit
 
+    Raises
+    ------
+    InputError
+        If the model is unknown or cannot be fitted, or the graph has under 4 nodes or no edge.
+
+    References
+    ----------
+    Rubinstein (1999), "The cross-entropy method for combinatorial and continuous optimization".
+
     Examples
     --------
     >>> import networkx as nx
-    >>> fit(nx.karate_club_graph(), "erdos-renyi", rng=1).model
+    >>> import tgpa_backends as tg
+    >>> tg.fit(nx.karate_club_graph(), "erdos-renyi", rng=1).model
     ErdosRenyi(p=None, edges=78)
     """
     kind, prepared = model_class(model), Prepared.of(graph, backend)

@@ -29,11 +29,32 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ScaleFree(Result):
-    """The tests of one graph. `in_degrees` and `out_degrees` are None unless it is directed.
+    """What `scale_free` found: a power-law test of a graph's degrees, and one of its spectrum.
 
-    `simple` says whether loops and repeated edges were left out of the degrees. `k` is the number
-    of eigenvalues if only the top ones were computed. `spectrum` is None if it was left out, and
-    `spectrum_note` says in words what was computed and what is estimated, or why nothing was.
+    Attributes
+    ----------
+    degrees : PowerLawTest
+        The test of the degrees, whatever the direction of the edges.
+    in_degrees, out_degrees : PowerLawTest or None
+        Those of a directed graph's in- and out-degrees.
+    spectrum : PowerLawTest or None
+        That of the adjacency eigenvalues. None if they were left out.
+    simple : bool
+        Whether loops and repeated edges were left out of the degrees.
+    k : int or None
+        The number of eigenvalues, if only the largest were computed.
+    spectrum_note : str
+        In words, which eigenvalues were computed and which estimated, or why none were.
+    backend : str
+        The library that counted the degrees.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = tg.generate(tg.ErdosRenyi(edges=2500), 500, rng=1)
+    >>> found = tg.scale_free(g, replicates=100, rng=1)
+    >>> {name: test.verdict for name, test in found.tests.items()}
+    {'degrees': 'rejected', 'spectrum': 'inconclusive'}
     """
 
     degrees: PowerLawTest
@@ -107,31 +128,51 @@ def scale_free(
     Parameters
     ----------
     graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
     simple : bool
         False counts loops and repeated edges in the degrees. The spectrum is always that of the
         simple undirected graph.
     spectrum : bool
         False leaves the spectrum out.
     k : int, optional
-        How many eigenvalues to compute, exactly. Unset: all, for components of up to 8,000 distinct
-        nodes, and beyond that as many as the tail needs.
+        How many eigenvalues to compute, at least 1. Unset: all, for components of up to 8,000 nodes
+        with distinct neighbours, and beyond that as many as the tail needs.
     positive : bool
-        Use the positive eigenvalues alone, since the ± pairs of a tree-like graph double each size.
-    replicates, stop_early, rng
-        For Clauset's p-value, as in `power_law_test`.
+        Use the positive eigenvalues alone, since the ± pairs of a tree-like graph double each
+        absolute value.
+    replicates : int
+        How many synthetic samples give Clauset's p-value, at least 1. The verdict does not use it.
+    stop_early : bool
+        Stop drawing them once p is known to lie on one side of 0.1.
+    rng : int or numpy.random.Generator, optional
+        The seed of those samples.
     backend : str or GraphBackend, optional
-        The library that counts the degrees.
+        The library that is to count the degrees. Unset: the graph's own.
 
     Returns
     -------
     ScaleFree
         A `PowerLawTest` for the degrees and for the spectrum.
 
+    Raises
+    ------
+    LimitError
+        If the `k` eigenvalues that you asked for cannot be computed.
+
+    References
+    ----------
+    Clauset, Shalizi and Newman (2009), "Power-law distributions in empirical data".
+
+    Eikmeier and Gleich (2017), "Revisiting power-law distributions in spectra of real world
+    networks".
+
+    Broido and Clauset (2019), "Scale-free networks are rare".
+
     Examples
     --------
     >>> import tgpa_backends as tg
     >>> g = tg.generate(tg.BarabasiAlbert(2), 100_000, rng=1)
-    >>> test = scale_free(g, spectrum=False, rng=1).degrees
+    >>> test = tg.scale_free(g, spectrum=False, rng=1).degrees
     >>> test.verdict, test.interval[0] < 3 < test.interval[1]
     ('supported', True)
     """

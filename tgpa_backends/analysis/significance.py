@@ -60,10 +60,38 @@ class Score:
 
 @dataclass(frozen=True)
 class Significance(Result):
-    """A `Score` for each statistic. `nulls` has its value on each of the null graphs.
+    """What `significance` found: each statistic of the network, against its null distribution.
 
-    Each null had `sweeps` tries at a swap for each edge, from a common start. If the graph is
-    not `rewirable`, every null is the graph itself.
+    Attributes
+    ----------
+    statistics : dict
+        For each statistic: the ``observed`` value, the ``mean`` and ``sd`` of the null graphs, the
+        ``z`` score, the two-sided ``pvalue``, and that value ``adjusted`` by Holm's method.
+    keep : str
+        What the null graphs kept, as in `rewire`.
+    connected : bool
+        Whether they also kept each component in one piece.
+    replicates : int
+        The number of null graphs.
+    sweeps : float
+        How many swaps were tried for each edge, in each null graph.
+    rewirable : bool
+        False if no swap was possible, so that every null graph is the network itself.
+    directed : bool
+        Whether the network is directed.
+    estimated_distances : bool
+        Whether distances are estimates, from sampled sources.
+    backend : str
+        The library that measured the network.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.significance(nx.les_miserables_graph(), "triangles", replicates=99, rng=1)
+    >>> score = found.statistics["triangles"]
+    >>> score.observed, score.pvalue, len(found.nulls["triangles"])
+    (467.0, 0.02, 99)
     """
 
     statistics: dict[str, Score]
@@ -79,6 +107,7 @@ class Significance(Result):
 
     @property
     def nulls(self) -> dict[str, Floats]:
+        """For each statistic, an array with its value on each null graph."""
         return self._nulls
 
     def to_frame(self) -> pd.DataFrame:
@@ -145,18 +174,32 @@ def significance(
     Parameters
     ----------
     graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
     statistics : str, function, list or dict
         Names such as "global_clustering", or functions from a graph to a number. A function gets
         graphs of your graph's type, with every attribute. A dict gives each its label.
-    keep, communities, connected, sweeps, attributes
-        The null model, as in `rewire`.
+    keep : {"degrees", "joint_degrees", "communities", "clustering"}
+        What the copies keep, as in `rewire`.
+    communities : str, optional
+        The node attribute that gives the communities. Unset: Louvain's method finds them.
+    connected : bool
+        Keep each component in one piece, on its own nodes.
+    sweeps : int, optional
+        How many swaps to try for each edge, at least 1. Unset: a trial run measures how many it
+        takes.
     replicates : int
-        How many null graphs. No p-value can be under 2/(replicates + 1).
-    executor, scheduler, folder
-        Where they are drawn and saved, as in `ensemble`.
+        How many null graphs, at least 2. No p-value can be under 2/(replicates + 1).
+    attributes : mapping, optional
+        The names and types of the attributes that you attached to a NetworKit graph.
+    executor : concurrent.futures.Executor, optional
+        Where the graphs are drawn. Unset: on threads.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster, in place of an executor.
+    folder : str or path, optional
+        Save each graph's values there, so that the same call resumes, as in `ensemble`.
     backend : str or GraphBackend, optional
-        The library that measures the network, and whose graphs your functions receive. The kernels
-        compute the named statistics of the nulls.
+        The library that measures the network, and whose graphs your functions receive. This package
+        computes the named statistics of the copies itself.
     rng : int or numpy.random.Generator, optional
         One seed gives one result on every backend, wherever it runs.
 
@@ -164,11 +207,23 @@ def significance(
     -------
     Significance
 
+    Raises
+    ------
+    InputError
+        If a statistic is unknown or does not give one number, or `keep` does not suit the graph.
+
+    References
+    ----------
+    Besag and Clifford (1989), "Generalized Monte Carlo significance tests".
+
+    Holm (1979), "A simple sequentially rejective multiple test procedure".
+
     Examples
     --------
     >>> import networkx as nx
+    >>> import tgpa_backends as tg
     >>> g = nx.les_miserables_graph()
-    >>> found = significance(g, ["triangles", nx.radius], connected=True, rng=1)
+    >>> found = tg.significance(g, ["triangles", nx.radius], connected=True, rng=1)
     >>> found.statistics["triangles"].pvalue < 0.01
     True
     """

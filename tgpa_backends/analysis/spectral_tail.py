@@ -106,7 +106,9 @@ def eigenvalues_to_test(
 
     Examples
     --------
-    >>> eigenvalues_to_test(Prepared.of([(0, 1), (1, 2), (2, 0)], "scipy")).note
+    >>> import tgpa_backends as tg
+    >>> from tgpa_backends.analysis.spectral_tail import eigenvalues_to_test
+    >>> eigenvalues_to_test(tg.prepare([(0, 1), (1, 2), (2, 0)])).note
     'The whole spectrum was computed.'
     """
     if not prepared.n or (k is not None and k >= prepared.n):

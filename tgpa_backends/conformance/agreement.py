@@ -52,7 +52,33 @@ class Row:
 
 @dataclass(frozen=True)
 class Agreement(Validation):
-    """A value is None where a library would take too long. `bare_calls` are sentences."""
+    """What `validate` found for a graph: each measure, as each library computes it.
+
+    Attributes
+    ----------
+    versions : dict
+        The version of each backend that took part.
+    missing : dict
+        For each backend that is not installed, how to get it.
+    edge_hash : str
+        The graph's `edge_hash`.
+    distance_sources : int or None
+        If set, distances are estimates from so many nodes, the same for every library.
+    rows : list of Row
+        For each ``measure``: its ``values`` by backend (None where one would take too long), their
+        largest ``difference``, whether the code behind them is ``independent``, and whether each
+        ``agrees`` node by node.
+    bare_calls : list of str
+        A sentence for each library function that, called directly on this graph, would give another
+        number, with the reason.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.validate([(0, 1), (1, 2), (2, 0), (2, 3)], backends=["igraph", "scipy"])
+    >>> {row.measure: row.values for row in found.rows}["global clustering"]
+    {'igraph': 0.6, 'scipy': 0.6}
+    """
 
     edge_hash: str
     distance_sources: int | None

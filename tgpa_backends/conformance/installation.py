@@ -47,7 +47,31 @@ class ExactCheck:
 
 @dataclass(frozen=True)
 class InstallationCheck(Validation):
-    """Exact checks, and statistical ones that share one false-alarm rate of 0.1%."""
+    """What `validate` found without a graph: the outcome of the conformance suite.
+
+    Attributes
+    ----------
+    versions : dict
+        The version of each backend that took part.
+    missing : dict
+        For each backend that is not installed, how to get it.
+    seed : int
+        The seed that repeats this run.
+    exact : list of ExactCheck
+        Each exact check's ``name``, ``backend`` and ``failure``, which is None if it passed.
+    statistical : list of Contrast
+        Each statistical test's ``process``, ``sides``, ``statistic``, ``effect`` and ``pvalue``.
+        Together they raise a false alarm in at most 0.1% of runs.
+
+    Examples
+    --------
+    The suite is too long for an example that runs with the tests.
+
+    >>> import tgpa_backends as tg
+    >>> found = tg.validate(rng=1)  # doctest: +SKIP
+    >>> found.passed, found.alarms  # doctest: +SKIP
+    (True, [])
+    """
 
     seed: int
     exact: list[ExactCheck] = field(repr=False)

@@ -10,7 +10,22 @@ from tgpa_backends.results.base import Result
 
 @dataclass(frozen=True)
 class Validation(Result):
-    """`versions` has the backends that took part, and `missing` says how to get the others."""
+    """What `validate` found: an `Agreement` for a graph, or else an `InstallationCheck`.
+
+    Attributes
+    ----------
+    versions : dict
+        The version of each backend that took part.
+    missing : dict
+        For each backend that is not installed, how to get it.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.validate([(0, 1), (1, 2), (2, 0), (2, 3)], backends=["igraph", "scipy"])
+    >>> found.passed, list(found.versions)
+    (True, ['igraph', 'scipy'])
+    """
 
     versions: dict[str, str]
     missing: dict[str, str]

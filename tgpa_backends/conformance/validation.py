@@ -13,10 +13,38 @@ from tgpa_backends.runtime.errors import InputError
 def validate(
     graph: object = None, *, backends: Sequence[str | Backend] | None = None, rng: Seed = None
 ) -> Validation:
-    """Measure `graph` with every installed library and compare; see ``.passed``.
+    """Check that the graph libraries agree, on your graph or on the whole conformance suite.
 
-    Without a graph, run the whole conformance suite in under a minute: exact checks against brute
-    force, and statistical ones with a joint false-alarm rate of 0.1%. `backends` narrows the field.
+    Parameters
+    ----------
+    graph : graph, optional
+        Each library simplifies and measures it, and the answers are compared node by node. Unset:
+        run the suite, of exact checks against brute force and statistical checks of the models and
+        samplers.
+    backends : list of str or GraphBackend, optional
+        Those that take part. Unset: all that are installed.
+    rng : int or numpy.random.Generator, optional
+        The seed of the suite. The check of a graph does not use it.
+
+    Returns
+    -------
+    Validation
+        An `Agreement` for a graph, and otherwise an `InstallationCheck`. Its ``passed`` is the
+        answer, and it prints as a table.
+
+    Raises
+    ------
+    InputError
+        If a graph is given with fewer than two backends.
+    MissingLibraryError
+        If a named backend is not installed.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> tg.validate(nx.karate_club_graph(), backends=["igraph", "networkx"]).passed
+    True
     """
     prepared = None if graph is None else Prepared.of(graph)
     if backends is None:

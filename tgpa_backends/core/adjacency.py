@@ -16,7 +16,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Adjacency:
-    """A simple graph as sorted neighbour lists: node u has ``indices[indptr[u]:indptr[u + 1]]``."""
+    """A simple graph as sorted neighbour lists, in compressed sparse row form.
+
+    `Edges.adjacency` makes one. Backends and `Model.spaces` receive it.
+
+    Attributes
+    ----------
+    indptr, indices : numpy.ndarray
+        The neighbours of node u are ``indices[indptr[u]:indptr[u + 1]]``, in ascending order.
+    directed : bool
+        If set, the lists hold each node's successors. Otherwise every edge is in two lists.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> path = tg.Edges(3, [(0, 1), (1, 2), (2, 1)]).adjacency()
+    >>> path.indptr.tolist(), path.indices.tolist(), path.edge_count
+    ([0, 1, 3, 4], [1, 0, 2, 1], 2)
+    """
 
     indptr: Nodes
     indices: Nodes
@@ -24,14 +41,17 @@ class Adjacency:
 
     @property
     def n(self) -> int:
+        """The number of nodes."""
         return len(self.indptr) - 1
 
     @property
     def lists(self) -> Lists:
+        """The pair of `indptr` and `indices`."""
         return self.indptr, self.indices
 
     @property
     def edge_count(self) -> int:
+        """The number of edges, or of arcs if directed."""
         return len(self.indices) if self.directed else len(self.indices) // 2
 
     @property
@@ -45,6 +65,7 @@ class Adjacency:
         return kernels.adjacency.list_edges(self.indptr, self.indices, self.directed)
 
     def edges(self) -> Edges:
+        """The same graph as a list of edges."""
         from tgpa_backends.core.edges import Edges
 
         return Edges(self.n, self.ends, self.directed)

@@ -42,7 +42,8 @@ class Column:
 
     Examples
     --------
-    >>> ages = Column.of([31, None, 47])
+    >>> import tgpa_backends as tg
+    >>> ages = tg.Column.of([31, None, 47])
     >>> ages.kind, ages.tolist()
     ('int', [31, None, 47])
     """

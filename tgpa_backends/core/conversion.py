@@ -64,6 +64,13 @@ def convert(
         A new graph, whose nodes are in the same order and numbered from 0. In NetworkX, names that
         tell the nodes apart are the nodes.
 
+    Raises
+    ------
+    NotAGraphError
+        If `graph` is no kind of graph that a backend knows.
+    BackendError
+        If the backend is unknown or not installed.
+
     Warns
     -----
     DataLossWarning
@@ -73,7 +80,8 @@ def convert(
     Examples
     --------
     >>> import networkx as nx
-    >>> g = convert(nx.karate_club_graph(), "igraph")
+    >>> import tgpa_backends as tg
+    >>> g = tg.convert(nx.karate_club_graph(), "igraph")
     >>> g.vs[0]["club"], g.es[0]["weight"], g["name"]
     ('Mr. Hi', 4, "Zachary's Karate Club")
     """
@@ -130,7 +138,8 @@ def edge_hash(graph: object) -> str:
 
     Examples
     --------
-    >>> edge_hash([(0, 1), (1, 2)]) == edge_hash([(2, 1), (0, 1)])
+    >>> import tgpa_backends as tg
+    >>> tg.edge_hash([(0, 1), (1, 2)]) == tg.edge_hash([(2, 1), (0, 1)])
     True
     """
     return Prepared.of(graph).structure.digest()

@@ -58,6 +58,11 @@ class Edges:
     graph_attributes : mapping, optional
         For each name, one value.
 
+    Attributes
+    ----------
+    origin : dict or None
+        For a graph read from a table, which columns were the "source", "target" and "weight".
+
     Raises
     ------
     InputError
@@ -65,7 +70,8 @@ class Edges:
 
     Examples
     --------
-    >>> path = Edges(3, [(0, 1), (1, 2)], node_attributes={"label": ["a", "b", "c"]})
+    >>> import tgpa_backends as tg
+    >>> path = tg.Edges(3, [(0, 1), (1, 2)], node_attributes={"label": ["a", "b", "c"]})
     >>> path.names.tolist(), path.weights
     (['a', 'b', 'c'], None)
     """
@@ -118,6 +124,7 @@ class Edges:
 
     @property
     def attributes(self) -> Attributes:
+        """The attributes of the nodes, the edges and the graph, as one tuple."""
         return Attributes(self.node_attributes, self.edge_attributes, self.graph_attributes)
 
     @property
@@ -143,6 +150,7 @@ class Edges:
 
     @property
     def loops(self) -> int:
+        """The number of edges that join a node to itself."""
         return int(np.count_nonzero(self.ends[:, 0] == self.ends[:, 1]))
 
     @property
@@ -206,6 +214,7 @@ class Edges:
         return self._changed(ends=ends)
 
     def with_ids(self, ids: NDArray[Any]) -> Edges:
+        """The same graph, whose nodes have these ids in their own library."""
         return self._changed(ids=ids)
 
     def with_direction(self, directed: bool) -> Edges:
@@ -213,6 +222,7 @@ class Edges:
         return self._changed(directed=bool(directed))
 
     def with_origin(self, origin: dict[str, str | None] | None) -> Edges:
+        """The same graph, with this record of the table columns that it came from."""
         return self._changed(origin=origin)
 
     def named(self) -> Edges:
@@ -249,7 +259,7 @@ class Edges:
         return digest.hexdigest()[:16]
 
     def simplified(self) -> Edges:
-        """The bare undirected graph without loops and repeats, sorted by its first column."""
+        """The undirected graph without loops, repeats or attributes, sorted by its first column."""
         by_larger_end = kernels.adjacency.group_by_head(self.n, self.ends, False)
         return Edges(self.n, kernels.adjacency.list_edges(*by_larger_end, True))
 

@@ -117,9 +117,10 @@ def from_frames(
     Examples
     --------
     >>> import pandas as pd
+    >>> import tgpa_backends as tg
     >>> calls = pd.DataFrame({"from": ["Ann", "Bo"], "to": ["Bo", "Cy"], "minutes": [12, 5]})
     >>> people = pd.DataFrame({"name": ["Ann", "Bo", "Cy", "Di"], "age": [31, 47, 28, 60]})
-    >>> g = from_frames(calls, people, directed=True, backend="igraph")
+    >>> g = tg.from_frames(calls, people, directed=True, backend="igraph")
     >>> g.vs["name"], g.vs["age"], g.es["minutes"]
     (['Ann', 'Bo', 'Cy', 'Di'], [31, 47, 28, 60], [12, 5])
     """
@@ -176,7 +177,8 @@ def to_frames(
 
     Examples
     --------
-    >>> edges, nodes = to_frames([("Ann", "Bo"), ("Bo", "Cy")])
+    >>> import tgpa_backends as tg
+    >>> edges, nodes = tg.to_frames([("Ann", "Bo"), ("Bo", "Cy")])
     >>> edges.values.tolist(), nodes.index.tolist()
     ([['Ann', 'Bo'], ['Bo', 'Cy']], ['Ann', 'Bo', 'Cy'])
     """

@@ -30,7 +30,9 @@ _SAME_ON_ANY_BACKEND = (
 
 
 class Prepared:
-    """A graph with its exported and simplified forms, each made on first use. See `prepare`.
+    """A snapshot of a graph, which `prepare` returns and every function but `grow` accepts.
+
+    It keeps each exported or simplified form of the graph from the first call that needs it.
 
     Attributes
     ----------
@@ -42,6 +44,15 @@ class Prepared:
         The whole graph, with its attributes.
     backend : GraphBackend
         What measures it: the named backend, else the graph's own library, else the default.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> ready = tg.prepare([(0, 1), (1, 2), (2, 0), (2, 3)])
+    >>> ready
+    <prepared undirected graph of 4 nodes and 4 edges>
+    >>> tg.clustering(ready).cliques, tg.components(ready).count
+    (1, 1)
     """
 
     def __init__(
@@ -109,14 +120,17 @@ class Prepared:
 
     @cached_property
     def backend(self) -> Backend:
+        """The named backend, else that of the graph's own library, else the default."""
         return self.named or self.owner or self._home or get_backend()
 
     @cached_property
     def n(self) -> int:
+        """The number of nodes."""
         return int(self.owner.size(self.graph)[0] if self.owner else self.graph.n)
 
     @cached_property
     def directed(self) -> bool:
+        """Whether the graph is directed."""
         return bool(self.owner.is_directed(self.graph) if self.owner else self.graph.directed)
 
     @cached_property
@@ -209,6 +223,7 @@ class Prepared:
 
     @cached_property
     def triangles(self) -> Ints:
+        """The triangles at each node of `simple`, as `backend` counts them."""
         return self.backend.triangles(self.simple, self.degrees)
 
     def lookup(self, along_arrows: bool = False) -> Lookup:

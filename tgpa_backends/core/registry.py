@@ -50,7 +50,19 @@ def backend_names() -> list[str]:
 
 
 def available_backends() -> list[str]:
-    """The names of the backends whose library imports, and is new enough."""
+    """List the backends whose library is installed, and new enough.
+
+    Returns
+    -------
+    list of str
+        Their names, built-in ones first. Finding out imports each library.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> {"igraph", "scipy"} <= set(tg.available_backends())
+    True
+    """
     return [name for name, found in survey().items() if not isinstance(found, str)]
 
 
@@ -66,7 +78,31 @@ def survey() -> dict[str, Backend | str]:
 
 
 def get_backend(backend: BackendChoice = None) -> Backend:
-    """The backend of this name. Unset: `use_backend`, then ``TGPA_BACKEND``, then igraph."""
+    """Look up a backend: the adapter for one graph library.
+
+    Parameters
+    ----------
+    backend : str or GraphBackend, optional
+        "igraph", "networkit", "graphtool", "networkx", "scipy" or a plug-in's name. An adapter is
+        returned as it is. Unset: the choice of `use_backend`, else ``TGPA_BACKEND``, else igraph.
+
+    Returns
+    -------
+    GraphBackend
+
+    Raises
+    ------
+    BackendError
+        If there is no such backend.
+    MissingLibraryError
+        If its library is missing or too old. The message has the command that installs it.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.get_backend("scipy").name
+    'scipy'
+    """
     if backend is None:
         return get_backend(preferred_backend() or "igraph")
     if isinstance(backend, str):
@@ -91,6 +127,16 @@ def use_backend(backend: BackendChoice) -> AbstractContextManager[object]:
     ----------
     backend : str, GraphBackend or None
         None goes back to ``TGPA_BACKEND``, or else igraph.
+
+    Returns
+    -------
+    context manager
+        It restores the earlier choice when its block ends.
+
+    Raises
+    ------
+    BackendError
+        If the backend is unknown or not installed.
 
     Examples
     --------

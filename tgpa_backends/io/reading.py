@@ -63,7 +63,7 @@ def read(
     path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadKeywords]
 ) -> Any: ...
 def read(path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadKeywords]) -> Any:
-    """Read a file as a graph of a backend's own type, with its loops, repeats and attributes.
+    r"""Read a file as a graph of a backend's own type, with its loops, repeats and attributes.
 
     Parameters
     ----------
@@ -72,11 +72,39 @@ def read(path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadK
         one of `generate_shards`.
     backend : str or GraphBackend, optional
         Whose graph to build. Unset: the default backend.
-    **options
-        What the file leaves open: `format`, `directed`, `weighted`, `two_mode`, `nodes` (a node
-        table), `node_column`, `part`, `source_column`, `target_column`, `weight_column`, `header`,
-        `named`, `separator`, `decimal`, `comments`, `skip_rows` and `encoding`. See
-        ``docs/files.md``.
+    **options : optional
+        What the file leaves open, from the keywords below. A plain file needs none, and an
+        ambiguous one is refused with the keyword to give.
+    format : str
+        The format, such as "csv", "graphml" or "matrix", in place of the one detected.
+    directed : bool
+        Whether each edge is an arc from its first node to its second, whatever the file says.
+    weighted : bool
+        Require weights, or ignore them.
+    two_mode : bool
+        Whether sources and targets are different kinds of node, even where their ids are equal.
+    nodes : str or path
+        A table of the nodes and their attributes.
+    node_column : str or int
+        The column of that table that holds the edges' ids.
+    part : str or int
+        Which graph, sheet or matrix of a file with several: a name, or a number from 1.
+    source_column, target_column, weight_column : str or int
+        A table's columns for an edge's ends and weight: a name, or a number from 1.
+    header : bool
+        Whether a table's first row names its columns.
+    named : bool
+        True takes the ids as they are, and False requires whole numbers.
+    separator : str
+        One character, "tab", or "space" for any run of blanks.
+    decimal : {".", ","}
+        The decimal mark. The other may group thousands.
+    comments : str
+        The characters that start a comment line, or "none".
+    skip_rows : int
+        How many lines to ignore at the start.
+    encoding : str
+        Such as "cp1252". Unset: UTF-8, or what an XML file declares.
 
     Returns
     -------
@@ -91,7 +119,8 @@ def read(path: Source, *, backend: BackendChoice = None, **options: Unpack[ReadK
     Examples
     --------
     >>> import io
-    >>> g = read(io.StringIO("caller,callee,minutes\\nAnn,Bo,12\\nBo,Cy,5\\n"), directed=True)
+    >>> import tgpa_backends as tg
+    >>> g = tg.read(io.StringIO("caller,callee,minutes\nAnn,Bo,12\nBo,Cy,5\n"), directed=True)
     >>> g.vs["name"], g.es["minutes"]
     (['Ann', 'Bo', 'Cy'], [12, 5])
     """

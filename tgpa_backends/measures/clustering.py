@@ -20,10 +20,34 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Clustering(Result):
-    """How often a wedge of this order is closed. `local` is 0 at a node without a wedge.
+    """What `clustering` found: how often a wedge of the given order is closed.
 
-    `mean_local` counts those zeros, as the paper's Table 1 does; `mean_local_with_wedges` leaves
-    such nodes out, as igraph and NetworKit do. `cliques` counts those of ``order + 1`` nodes.
+    Attributes
+    ----------
+    order : int
+        2 for the usual clustering by triangles, or 3 for that by 4-cliques.
+    global_coefficient : float
+        The share of all wedges that are closed, also called transitivity. NaN if there are none.
+    mean_local : float
+        The mean of `local` over all nodes, as NetworkX and graph-tool take it.
+    mean_local_with_wedges : float
+        Its mean over the nodes that have a wedge, as igraph and NetworKit take it.
+    cliques : int
+        The number of cliques of ``order + 1`` nodes.
+    backend : str
+        The library that counted. For order 3 it is "scipy", the backend of this package's own
+        compiled code.
+    local : numpy.ndarray
+        For each node, the share of its wedges that are closed, or 0 if it has none.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.clustering([(0, 1), (1, 2), (2, 0), (2, 3)])
+    >>> found.local.round(2).tolist()
+    [1.0, 1.0, 0.33, 0.0]
+    >>> round(found.mean_local, 2), round(found.mean_local_with_wedges, 2)
+    (0.58, 0.78)
     """
 
     order: int
@@ -56,11 +80,46 @@ class Clustering(Result):
 
 
 def clustering(graph: object, order: int = 2, *, backend: BackendChoice = None) -> Clustering:
-    """Clustering of the simple undirected graph. Order 2 is the usual one.
+    """Measure the global and local clustering coefficients, of the usual or a higher order.
 
-    If K(l, u) counts the l-cliques at u, then u has W = (d(u) - l + 1) K(l, u) wedges of order l,
-    of which l K(l + 1, u) are closed. The library counts order 2. None of them counts 4-cliques
-    by node, so order 3 comes from a shared kernel.
+    If K(l, u) counts the l-cliques at node u, then u has (d(u) - l + 1) K(l, u) wedges of order l,
+    of which l K(l + 1, u) are closed. A coefficient is the share that is closed.
+
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs. Loops, repeats, direction
+        and weights play no part.
+    order : {2, 3}
+        2 is the usual clustering. 3 asks how often a triangle and an adjacent edge make a 4-clique.
+    backend : str or GraphBackend, optional
+        The library that is to count triangles. Unset: the graph's own. No library counts 4-cliques
+        by node, so this package always counts order 3 itself.
+
+    Returns
+    -------
+    Clustering
+
+    Raises
+    ------
+    InputError
+        For another `order`.
+    LimitError
+        If the graph is so dense that the count would take hours.
+
+    References
+    ----------
+    Watts and Strogatz (1998), "Collective dynamics of 'small-world' networks".
+
+    Yin, Benson and Leskovec (2018), "Higher-order clustering in networks".
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> g = nx.karate_club_graph()
+    >>> [round(tg.clustering(g, order).global_coefficient, 3) for order in (2, 3)]
+    [0.256, 0.143]
     """
     one_of("order", order, (2, 3))
     prepared, order = Prepared.of(graph, backend), int(order)

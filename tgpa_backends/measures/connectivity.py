@@ -23,7 +23,28 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Components(Result):
-    """`sizes` fall, and `labels` gives each node's place among them on every backend alike."""
+    """What `components` found. They are numbered alike on every backend, from the largest down.
+
+    Attributes
+    ----------
+    count : int
+        The number of components, isolated nodes included.
+    largest : int
+        The number of nodes in the largest.
+    strong : bool
+        Whether they are the strongly connected components of a directed graph.
+    backend : str
+        The library that found them.
+    sizes : numpy.ndarray
+        The number of nodes in each, largest first.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.components([(0, 1), (2, 3), (3, 4)])
+    >>> found.sizes.tolist(), found.labels.tolist()
+    ([3, 2], [1, 1, 0, 0, 0])
+    """
 
     count: int
     largest: int
@@ -57,7 +78,33 @@ class Components(Result):
 def components(
     graph: object, *, directed: bool = False, backend: BackendChoice = None
 ) -> Components:
-    """The connected components or, with `directed`, the strongly connected ones."""
+    """Find the connected components.
+
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
+    directed : bool
+        Find the strongly connected components of a directed graph, in place of the weak ones.
+    backend : str or GraphBackend, optional
+        The library that is to count. Unset: the graph's own.
+
+    Returns
+    -------
+    Components
+
+    Raises
+    ------
+    NotAGraphError
+        If `graph` is no kind of graph that a backend knows.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = tg.Edges(3, [(0, 1), (1, 0), (1, 2)], directed=True)
+    >>> tg.components(g).count, tg.components(g, directed=True).count
+    (1, 2)
+    """
     prepared = Prepared.of(graph, backend)
     found = prepared.backend.components(prepared.simple_directed if directed else prepared.simple)
     sizes = np.sort(np.bincount(found))[::-1]
@@ -114,7 +161,8 @@ def largest_component(
 
     Examples
     --------
-    >>> largest_component([("a", "b"), ("c", "d"), ("d", "e")]).vs["name"]
+    >>> import tgpa_backends as tg
+    >>> tg.largest_component([("a", "b"), ("c", "d"), ("d", "e")]).vs["name"]
     ['c', 'd', 'e']
     """
     prepared = Prepared.of(graph, backend, attributes)
@@ -123,6 +171,37 @@ def largest_component(
 
 
 def core_numbers(graph: object, *, backend: BackendChoice = None) -> Ints:
-    """For each node, the largest k such that it lies in a subgraph of least degree k."""
+    """Find each node's core number: the largest k for which it lies in the k-core.
+
+    The k-core is the largest subgraph in which every node has at least k neighbours.
+
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs. Loops, repeats, direction
+        and weights play no part.
+    backend : str or GraphBackend, optional
+        The library that is to count. Unset: the graph's own.
+
+    Returns
+    -------
+    numpy.ndarray
+        An integer for each node. The largest is the graph's degeneracy.
+
+    Raises
+    ------
+    LimitError
+        On NetworkX, if the hubs are so large that its algorithm would take hours.
+
+    References
+    ----------
+    Seidman (1983), "Network structure and minimum degree".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.core_numbers([(0, 1), (1, 2), (2, 0), (2, 3)]).tolist()
+    [2, 2, 2, 1]
+    """
     prepared = Prepared.of(graph, backend)
     return prepared.backend.core_numbers(prepared.simple)

@@ -16,10 +16,36 @@ from tgpa_backends.runtime.errors import InputError
 def degrees(
     graph: object, *, mode: Mode = "all", simple: bool = True, backend: BackendChoice = None
 ) -> Ints:
-    """Each node's degree, in the order of the nodes.
+    """Count each node's degree.
 
-    "all" counts neighbours in the simple undirected graph; "in" and "out" follow the arrows of a
-    directed one. With ``simple=False`` every parallel edge counts, and a loop adds 2 to "all".
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
+    mode : {"all", "in", "out"}
+        "all" counts neighbours in the simple undirected graph. "in" and "out" follow the arcs of a
+        directed graph, and equal "all" in an undirected one.
+    simple : bool
+        False counts every parallel edge, and a loop as 2 in "all".
+    backend : str or GraphBackend, optional
+        The library that is to count. Unset: the graph's own.
+
+    Returns
+    -------
+    numpy.ndarray
+        An integer for each node, in the order of the nodes.
+
+    Raises
+    ------
+    InputError
+        For another `mode`.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = [(0, 1), (0, 1), (1, 2), (2, 2)]
+    >>> tg.degrees(g).tolist(), tg.degrees(g, simple=False).tolist()
+    ([1, 2, 1], [2, 3, 3])
     """
     one_of("mode", mode, MODES)
     prepared = Prepared.of(graph, backend)
@@ -38,13 +64,72 @@ def degrees(
 def degree_distribution(
     graph: object, *, mode: Mode = "all", simple: bool = True, backend: BackendChoice = None
 ) -> Floats:
-    """Entry k is the share of nodes with degree k. The options are those of `degrees`."""
+    """Find the share of nodes with each degree.
+
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
+    mode : {"all", "in", "out"}
+        "all" counts neighbours in the simple undirected graph. "in" and "out" follow the arcs of a
+        directed graph, and equal "all" in an undirected one.
+    simple : bool
+        False counts every parallel edge, and a loop as 2 in "all".
+    backend : str or GraphBackend, optional
+        The library that is to count. Unset: the graph's own.
+
+    Returns
+    -------
+    numpy.ndarray
+        Entry k is the share of nodes with degree k, from 0 to the largest degree.
+
+    Raises
+    ------
+    InputError
+        For another `mode`.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.degree_distribution([(0, 1), (0, 2), (0, 3)]).tolist()
+    [0.0, 0.75, 0.0, 0.25]
+    """
     values = degrees(graph, mode=mode, simple=simple, backend=backend)
     return np.bincount(values) / max(len(values), 1)
 
 
 def mean_neighbor_degree(graph: object, *, backend: BackendChoice = None) -> Floats:
-    """For each node, the mean degree of its neighbours; NaN if it has none."""
+    """Find the mean degree of each node's neighbours.
+
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs. Loops, repeats, direction
+        and weights play no part.
+    backend : str or GraphBackend, optional
+        The library that is to count the degrees. Unset: the graph's own.
+
+    Returns
+    -------
+    numpy.ndarray
+        A float for each node, which is NaN if it has no neighbours.
+
+    Raises
+    ------
+    NotAGraphError
+        If `graph` is no kind of graph that a backend knows.
+
+    References
+    ----------
+    Pastor-Satorras, Vázquez and Vespignani (2001), "Dynamical and correlation properties of the
+    Internet".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.mean_neighbor_degree([(0, 1), (0, 2), (0, 3)]).tolist()
+    [1.0, 3.0, 3.0, 3.0]
+    """
     prepared = Prepared.of(graph, backend)
     own = prepared.degrees.astype(np.float64)
     totals = prepared.adjacency.matrix() @ own
@@ -58,7 +143,7 @@ def assortativity(
     modes: tuple[Mode, Mode] = ("out", "in"),
     backend: BackendChoice = None,
 ) -> float:
-    """The correlation of the degrees at the two ends of an edge (Newman 2002, 2003).
+    """Measure the correlation of the degrees at the two ends of an edge.
 
     Parameters
     ----------
@@ -77,9 +162,21 @@ def assortativity(
         From -1 to 1, or NaN if the degree at one end never varies. It does not depend on how the
         nodes are numbered.
 
+    Raises
+    ------
+    InputError
+        If `modes` is not a pair of "in", "out" or "all".
+
+    References
+    ----------
+    Newman (2002), "Assortative mixing in networks".
+
+    Newman (2003), "Mixing patterns in networks".
+
     Examples
     --------
-    >>> assortativity([(0, 1), (0, 2), (0, 3)])
+    >>> import tgpa_backends as tg
+    >>> tg.assortativity([(0, 1), (0, 2), (0, 3)])
     -1.0
     """
     if not isinstance(modes, tuple | list) or len(modes) != 2:

@@ -32,11 +32,33 @@ _SOURCES = 32, 1000
 
 @dataclass(frozen=True, eq=False)
 class Distances(Result):
-    """``counts[d]`` pairs are d hops apart: unordered pairs, or ordered ones if `directed`.
+    """What `distances` found. Pairs of nodes with no path between them are left out.
 
-    `effective_diameter` is the interpolated distance within which 90% of connected pairs lie. If
-    `sources` is set, everything is an estimate from that many: `mean_error` is the standard error
-    of the mean, and `diameter` is a lower bound.
+    Attributes
+    ----------
+    mean : float
+        The mean distance in hops. Like the next two, it is NaN if no pair is connected.
+    diameter : float
+        The largest distance, or a lower bound on it if `sources` is set.
+    effective_diameter : float
+        The interpolated distance within which 90% of the connected pairs lie.
+    directed : bool
+        Whether paths followed the arcs of a directed graph.
+    sources : int or None
+        How many sampled nodes the numbers are estimated from, or None if they are exact.
+    mean_error : float
+        The standard error of `mean`, which is 0 if that is exact.
+    backend : str
+        The library that searched. "scipy" is this package's own compiled search.
+    counts : numpy.ndarray
+        Entry d is the number of pairs d hops apart: unordered pairs, or ordered ones if `directed`.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.distances([(0, 1), (1, 2), (2, 3)])
+    >>> found.counts.tolist(), found.diameter, found.exact
+    ([0, 3, 2, 1], 3, True)
     """
 
     mean: float
@@ -50,9 +72,11 @@ class Distances(Result):
 
     @property
     def exact(self) -> bool:
+        """Whether every pair was measured, so that nothing is an estimate."""
         return self.sources is None
 
     def rows(self) -> list[tuple[str, object]]:
+        """The mean, effective diameter and diameter as labelled rows, with estimates marked."""
         values: list[object] = [self.mean, self.effective_diameter, self.diameter]
         if not self.exact:
             values = [
@@ -79,11 +103,40 @@ def distances(
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Distances:
-    """The distribution of hops over connected pairs; along the arrows if `directed`.
+    """Measure the lengths of the shortest paths between all connected pairs of nodes.
 
-    It is exact, or estimated from a sample of `sources` nodes. The shared kernel runs 256
-    searches at once, and does the work unless a `backend` is named. Raises `LimitError` if the
-    exact answer would take hours.
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs. Weights play no part: a
+        length is a number of hops.
+    directed : bool
+        Follow the arcs of a directed graph.
+    sources : int, optional
+        Estimate from so many random nodes, at least 2. Unset, or at least the number of nodes: the
+        answer is exact.
+    backend : str or GraphBackend, optional
+        The library that is to search. Unset: this package's own search, which runs from 256 nodes
+        at once, whatever the graph's library.
+    rng : int or numpy.random.Generator, optional
+        The seed that picks the `sources`.
+
+    Returns
+    -------
+    Distances
+
+    Raises
+    ------
+    LimitError
+        If the exact answer would take hours. Give `sources` for an estimate.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.distances(nx.karate_club_graph())
+    >>> round(found.mean, 3), found.diameter
+    (2.408, 5)
     """
     search = _Search(Prepared.of(graph, backend), directed)
     if sources is not None and whole_number("sources", sources, 2) < search.prepared.n:

@@ -15,7 +15,28 @@ from tgpa_backends.results.tables import Table
 
 @dataclass(frozen=True)
 class Expansion(Result):
-    """Bounds on the least number of edges that leave a set, per node, over sets of at most half."""
+    """What `expansion` found: bounds on the edge expansion of the largest component.
+
+    The edge expansion is the least number of edges that leave a set of nodes, for each node in it,
+    over all sets of at most half the nodes.
+
+    Attributes
+    ----------
+    lower, upper : float
+        The bounds. They are NaN for a graph without edges.
+    algebraic_connectivity : float
+        The second-smallest eigenvalue of the component's Laplacian.
+    nodes : int
+        The size of the component.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.expansion(nx.karate_club_graph())
+    >>> round(found.lower, 3), found.upper, round(found.algebraic_connectivity, 3)
+    (0.234, 1.0, 0.469)
+    """
 
     lower: float
     upper: float
@@ -54,9 +75,16 @@ def expansion(graph: object, *, backend: BackendChoice = None) -> Expansion:
     LimitError
         If the eigenvalue does not converge.
 
+    References
+    ----------
+    Fiedler (1973), "Algebraic connectivity of graphs".
+
+    Mohar (1989), "Isoperimetric numbers of graphs".
+
     Examples
     --------
-    >>> round(expansion([(0, 1), (1, 2), (2, 0)]).lower, 9)
+    >>> import tgpa_backends as tg
+    >>> round(tg.expansion([(0, 1), (1, 2), (2, 0)]).lower, 9)
     1.5
     """
     prepared = Prepared.of(graph, backend)

@@ -43,7 +43,8 @@ def node_table(
 
     Examples
     --------
-    >>> table = node_table([("Ann", "Bo"), ("Bo", "Cy"), ("Cy", "Ann"), ("Cy", "Di")])
+    >>> import tgpa_backends as tg
+    >>> table = tg.node_table([("Ann", "Bo"), ("Bo", "Cy"), ("Cy", "Ann"), ("Cy", "Di")])
     >>> table.loc["Cy", ["degree", "triangles"]].tolist()
     [3, 1]
     """

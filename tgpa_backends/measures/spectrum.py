@@ -55,7 +55,8 @@ def spectrum(
 
     Examples
     --------
-    >>> spectrum([(0, 1), (1, 2), (2, 0)]).round(9).tolist()
+    >>> import tgpa_backends as tg
+    >>> tg.spectrum([(0, 1), (1, 2), (2, 0)]).round(9).tolist()
     [2.0, -1.0, -1.0]
     """
     one_of("matrix", matrix, ("adjacency", "laplacian", "normalized_laplacian"))

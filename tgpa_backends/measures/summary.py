@@ -30,12 +30,59 @@ class Arrows:
 
 @dataclass(frozen=True)
 class Summary(Result):
-    """Measures of the simple undirected graph, and what was set aside to get it.
+    """What `describe` found: measures of the simple undirected graph, and what that leaves out.
 
-    The `random_` fields are what G(n, p) of the same mean degree would give. If
-    `distance_sources` is set, the distances are estimates and `diameter` is a lower bound.
-    `ignored_weights` names the edge attribute that holds weights, if one does. For a command,
-    `columns` says which of the file's were the "source", "target" and "weight".
+    Attributes
+    ----------
+    nodes, edges : int
+        The size of the simple undirected graph.
+    self_loops, repeated_edges : int
+        The edges that it leaves out. Of two opposite arcs, one counts as a repeat.
+    max_degree : int
+        The largest degree.
+    mean_degree : float
+        Twice the edges over the nodes.
+    degeneracy : int
+        The largest core number.
+    assortativity : float
+        The correlation of the degrees at the two ends of an edge.
+    components, largest_component : int
+        The number of components, and the nodes in the largest.
+    triangles : int
+        The number of triangles.
+    global_clustering, mean_local_clustering : float
+        The usual coefficients. A node of degree under 2 counts as 0 in the mean.
+    global_clustering_3, mean_local_clustering_3 : float
+        Those of order 3, as `clustering` defines them.
+    random_clustering, random_mean_distance : float
+        For comparison, k/(n - 1) and ln n / ln k: about what G(n, p) of mean degree k has.
+    mean_distance, effective_diameter, diameter : float
+        In hops, over connected pairs, as in `Distances`.
+    mean_distance_error : float
+        The standard error of `mean_distance`, which is 0 if that is exact.
+    distance_sources : int or None
+        If set, the distances are estimates from so many nodes, and `diameter` is a lower bound.
+    distances_directed : bool
+        Whether the distances followed the arcs.
+    directed : bool
+        Whether the graph is directed.
+    ignored_weights : str or None
+        The edge attribute that holds weights, if one does. No measure here uses them.
+    columns : dict or None
+        For a command, which of the file's columns were the "source", "target" and "weight".
+    arrows : Arrows or None
+        For a directed graph: ``arcs``, ``max_in_degree``, ``max_out_degree``,
+        ``strong_components``, ``largest_strong_component``, ``reciprocity`` and
+        ``directed_assortativity``.
+    backend, distance_backend : str
+        The library that counted, and the one that found the distances.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.describe([(0, 1), (1, 0), (1, 2), (2, 2)])
+    >>> found.edges, found.repeated_edges, found.self_loops
+    (2, 1, 1)
     """
 
     nodes: int
@@ -71,6 +118,7 @@ class Summary(Result):
 
     @property
     def distances(self) -> Distances:
+        """The whole distribution of distances."""
         return self._distances
 
     def table(self) -> Table:
@@ -145,10 +193,41 @@ def describe(
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Summary:
-    """Measure the simple undirected graph under `graph`, which is not changed.
+    """Measure a graph's size, degrees, clustering, components and distances in one call.
 
-    Distances follow the arrows if `directed`. They are exact unless that takes more than 5e9
-    visits to an edge, or a number of `sources` is given; then `rng` picks the sources.
+    Parameters
+    ----------
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs. The measures are those of
+        its simple undirected graph, and it is not changed.
+    directed : bool
+        Have the distances follow the arcs of a directed graph.
+    sources : int, optional
+        Estimate the distances from so many random nodes, at least 2. Unset: they are exact if that
+        takes a few seconds, and otherwise come from 32 to 1,000 nodes.
+    backend : str or GraphBackend, optional
+        The library that is to count and to find the distances. Unset: the graph's own counts, and
+        this package finds the distances.
+    rng : int or numpy.random.Generator, optional
+        The seed that picks the sources, if distances are estimated.
+
+    Returns
+    -------
+    Summary
+        It prints as a table.
+
+    Raises
+    ------
+    LimitError
+        If the graph is so dense that counting its cliques would take hours.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> found = tg.describe(nx.karate_club_graph())
+    >>> found.nodes, found.edges, found.triangles, found.diameter
+    (34, 78, 45, 5)
     """
     prepared = Prepared.of(graph, backend)
     with track("Describing"):

@@ -15,7 +15,7 @@ from tgpa_backends.runtime.errors import InputError
 
 
 def strength(graph: object, *, mode: Mode = "all", loops: bool = False) -> Floats:
-    """Each node's strength: the sum of its edges' weights (Barrat et al. 2004).
+    """Find each node's strength: the sum of its edges' weights.
 
     Parameters
     ----------
@@ -31,6 +31,16 @@ def strength(graph: object, *, mode: Mode = "all", loops: bool = False) -> Float
     -------
     numpy.ndarray
         A float for each node.
+
+    Raises
+    ------
+    InputError
+        For another `mode`.
+
+    References
+    ----------
+    Barrat, Barthélemy, Pastor-Satorras and Vespignani (2004), "The architecture of complex weighted
+    networks".
 
     Examples
     --------

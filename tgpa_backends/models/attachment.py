@@ -53,7 +53,32 @@ class AttachmentModel(GrowthModel):
 
 @dataclass(frozen=True)
 class BarabasiAlbert(AttachmentModel):
-    """Barabási and Albert (1999): each new node joins m distinct nodes, drawn by degree."""
+    """Barabási and Albert's preferential attachment.
+
+    Each new node joins m distinct nodes, drawn by degree. Growth starts from a clique of m + 1
+    nodes, and the degree exponent tends to 3.
+
+    Parameters
+    ----------
+    m : int
+        The edges that each new node brings, at least 1.
+
+    Raises
+    ------
+    InputError
+        If `m` is not a whole number of at least 1.
+
+    References
+    ----------
+    Barabási and Albert (1999), "Emergence of scaling in random networks".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = tg.generate(tg.BarabasiAlbert(m=2), 1000, rng=1)
+    >>> g.ecount(), min(g.degree())
+    (1997, 2)
+    """
 
     name = "barabasi-albert"
 
@@ -67,10 +92,34 @@ class BarabasiAlbert(AttachmentModel):
 
 @dataclass(frozen=True)
 class HolmeKim(AttachmentModel):
-    """Holme and Kim (2002): preferential attachment with triad formation.
+    """Holme and Kim's preferential attachment with triad formation.
 
-    The first of a node's m edges goes by degree. Each later one goes, with probability p, to a
-    free neighbour of the last node drawn by degree, and otherwise by degree.
+    The first of a new node's m edges goes to a node drawn by degree. Each later one goes, with
+    probability p, to a neighbour of the last node drawn by degree, and otherwise by degree again.
+    No edge is repeated, and the degree exponent tends to 3.
+
+    Parameters
+    ----------
+    m : int
+        The edges that each new node brings, at least 1.
+    p : float
+        The chance that a later edge closes a triangle, from 0 to 1. At 0 this is `BarabasiAlbert`.
+
+    Raises
+    ------
+    InputError
+        If a parameter is out of its range.
+
+    References
+    ----------
+    Holme and Kim (2002), "Growing scale-free networks with tunable clustering".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> graphs = [tg.generate(tg.HolmeKim(m=3, p=p), 1000, rng=1) for p in (0, 0.9)]
+    >>> [round(tg.clustering(g).mean_local, 2) for g in graphs]
+    [0.03, 0.54]
     """
 
     name = "holme-kim"

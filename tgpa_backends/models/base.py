@@ -57,9 +57,24 @@ class Request:
 
 @dataclass(frozen=True)
 class Space:
-    """Models for `fit` to search among: `model_at` takes `dimensions` numbers from 0 to 1.
+    """A family of models for `fit` to search among.
 
-    The search does best if density and clustering change evenly along them.
+    A model returns these from its class method `Model.spaces`. The search does best if density and
+    clustering change evenly along each dimension.
+
+    Parameters
+    ----------
+    dimensions : int
+        How many numbers the search varies. 0 is for a model that a formula gives.
+    model_at : function
+        Takes `dimensions` numbers, each from 0 to 1, and returns the model at that point.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> space = tg.Space(1, lambda x: tg.HolmeKim(m=3, p=x))
+    >>> space.model_at(0.25)
+    HolmeKim(m=3, p=0.25)
     """
 
     dimensions: int
@@ -73,7 +88,33 @@ def short(rate: float, down: bool = False) -> float:
 
 @dataclass(frozen=True)
 class Model(ABC):
-    """Base of every model. Subclasses are frozen dataclasses whose fields are `option`s."""
+    """The base of every random graph model.
+
+    A model is a frozen dataclass of parameters, and `generate` draws graphs from it. A model of
+    your own needs the method `draw` and, to be fitted, the class method `spaces`.
+
+    Attributes
+    ----------
+    name : str
+        What commands and tables call the model.
+    directed : bool
+        Whether its graphs are directed.
+    multigraph : bool
+        Whether `draw` can make loops and repeated edges, which `generate` then removes unless it is
+        asked to keep them.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> import tgpa_backends as tg
+    >>> @dataclass(frozen=True)
+    ... class RandomTree(tg.Model):
+    ...     def draw(self, request, start, rng):
+    ...         ends = [(node, rng.integers(node)) for node in range(1, request.n)]
+    ...         return tg.Edges(request.n, ends)
+    >>> tg.generate(RandomTree(), 50, rng=1).is_tree()
+    True
+    """
 
     name: ClassVar[str]
     directed: ClassVar[bool] = False
@@ -104,9 +145,24 @@ class Model(ABC):
 
     @abstractmethod
     def draw(self, request: Request, start: int | None, rng: np.random.Generator) -> Edges:
-        """A new graph, before it is simplified."""
+        """Draw a new graph, before it is simplified.
+
+        Parameters
+        ----------
+        request : Request
+            What was asked of `generate`: ``n``, ``steps`` and ``simple``.
+        start : int or None
+            The size of the graph that growth starts from, if one was given.
+        rng : numpy.random.Generator
+            The only source of randomness to use.
+
+        Returns
+        -------
+        Edges
+        """
 
     def to_dict(self) -> dict[str, Any]:
+        """The model's name and parameters. A rate that is a function is given as text."""
         values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
         return {"name": self.name} | {k: repr(v) if callable(v) else v for k, v in values.items()}
 

@@ -39,7 +39,37 @@ class StaticModel(Model):
 
 @dataclass(frozen=True)
 class ErdosRenyi(StaticModel):
-    """Erdős-Rényi: each pair is an edge with probability p, or there are exactly `edges`."""
+    """The Erdős-Rényi random graph, G(n, p) or G(n, m).
+
+    Either each pair of nodes is an edge with probability p, or the graph is uniform among those
+    with a given number of edges.
+
+    Parameters
+    ----------
+    p : float, optional
+        The chance of each edge, from 0 to 1.
+    edges : int, optional
+        The number of edges, from 0 to n(n - 1)/2, in place of `p`.
+
+    Raises
+    ------
+    InputError
+        Unless exactly one of the two is given, within its range.
+
+    References
+    ----------
+    Erdős and Rényi (1959), "On random graphs I".
+
+    Gilbert (1959), "Random graphs".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.generate(tg.ErdosRenyi(edges=250), 100, rng=1).ecount()
+    250
+    >>> tg.generate(tg.ErdosRenyi(p=0.05), 100, rng=1).ecount()
+    218
+    """
 
     name = "erdos-renyi"
 
@@ -84,9 +114,33 @@ def _random_pairs(n: int, p: float, request: Request, rng: np.random.Generator) 
 
 @dataclass(frozen=True)
 class WattsStrogatz(StaticModel):
-    """Watts and Strogatz (1998): a ring with k neighbours a node, rewired.
+    """Watts and Strogatz's small world: a ring lattice with some edges rewired.
 
-    Each edge moves its far end, with probability p, to a uniform node that is not yet a neighbour.
+    Each node starts with its k nearest neighbours on a ring. Each edge then moves its far end, with
+    probability p, to a uniform node that is not yet a neighbour.
+
+    Parameters
+    ----------
+    k : int
+        The neighbours of each node on the ring: even, and below the number of nodes.
+    p : float
+        The chance that an edge moves, from 0 to 1.
+
+    Raises
+    ------
+    InputError
+        If `k` is odd, or a parameter is out of its range.
+
+    References
+    ----------
+    Watts and Strogatz (1998), "Collective dynamics of 'small-world' networks".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> graphs = [tg.generate(tg.WattsStrogatz(k=4, p=p), 200, rng=1) for p in (0, 0.1)]
+    >>> [round(tg.distances(g).mean, 1) for g in graphs]
+    [25.4, 6.1]
     """
 
     name = "watts-strogatz"
@@ -116,10 +170,33 @@ class WattsStrogatz(StaticModel):
 
 @dataclass(frozen=True, repr=False)
 class Configuration(StaticModel):
-    """A random graph with exactly these degrees.
+    """The configuration model: a random graph with exactly the given degrees.
 
-    The multigraph pairs half-edges uniformly. The simple graph is built greedily and then mixed
-    by ten tries at an edge swap for each edge.
+    The multigraph pairs half-edges uniformly. The simple graph is built by Havel and Hakimi's
+    method and then mixed by ten tries at an edge swap for each edge, so no edge is erased.
+
+    Parameters
+    ----------
+    degrees : sequence of int
+        Each node's degree, from 0 up. Their sum must be even, and their number is that of the
+        nodes.
+
+    Raises
+    ------
+    InputError
+        If a degree is negative or no whole number, or the sum is odd. `generate` raises it too, if
+        no simple graph has these degrees.
+
+    References
+    ----------
+    Fosdick, Larremore, Nishimura and Ugander (2018), "Configuring random graph models with fixed
+    degree sequences".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.generate(tg.Configuration([3, 2, 2, 2, 1]), rng=1).degree()
+    [3, 2, 2, 2, 1]
     """
 
     name = "configuration"

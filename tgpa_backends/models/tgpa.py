@@ -72,6 +72,7 @@ class EventModel(PaperModel):
 
     @property
     def closes_wedges(self) -> bool:
+        """Whether an event among old nodes closes a triangle."""
         return False
 
     def rates(self, plan: Plan, taken: int, count: int) -> tuple[Floats, Floats]:
@@ -108,15 +109,47 @@ class EventModel(PaperModel):
 
 @dataclass(frozen=True)
 class TGPA(EventModel):
-    """Triangle generalized preferential attachment (section 4.2).
+    """Triangle generalized preferential attachment: power-law degrees, with clustering.
 
-    With probability p a new node joins both ends of a uniform edge. With probability r, nodes v1
-    and v2 are drawn by degree and w among v1's neighbours, and (v1, v2) and (v1, w) are added;
-    `close_wedges` adds (v2, w) in place of the second, which always repeats an edge. Otherwise a
-    new path of three nodes appears. A rate is a number, or a vectorised function of the step.
+    Each step is one of three events. With probability p, a new node joins both ends of a uniform
+    edge. With probability r, nodes v1 and v2 are drawn by degree and w among v1's neighbours, and
+    the edges (v1, v2) and (v1, w) are added. Otherwise a new path of three nodes appears. The
+    degree exponent tends to 1 + 2/(p + 2r).
 
-    >>> TGPA(p=0.8, r=0.1).exponent
+    Parameters
+    ----------
+    p : float or function
+        The rate of new nodes, from 0 to 1. A function maps an array of steps t = 1, 2, ... to their
+        rates; it has no predicted exponent, and `generate` then needs ``steps``.
+    r : float or function
+        The rate of events among old nodes, from 0 to 1 - p.
+    close_wedges : bool
+        Add (v2, w), which closes a triangle, in place of (v1, w), which always repeats an edge. The
+        degrees of the multigraph have the same law either way.
+
+    Raises
+    ------
+    InputError
+        If a rate is outside 0 to 1, or the two add up to more than 1.
+
+    Notes
+    -----
+    The exponent corrects the paper's Theorem 10, which simulation does not bear out.
+
+    References
+    ----------
+    Eikmeier and Gleich (2019), "Triangle preferential attachment has power-law degrees and
+    eigenvalues; eigenvalues are more stable to network sampling", arXiv:1904.12989, section 4.2.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> model = tg.TGPA(p=0.8, r=0.1)
+    >>> model.exponent
     3.0
+    >>> g = tg.generate(model, 1000, rng=1)
+    >>> g.vcount(), g.ecount()
+    (1000, 1678)
     """
 
     name = "tgpa"
@@ -135,7 +168,31 @@ class TGPA(EventModel):
 
     @classmethod
     def from_exponent(cls, beta: float, *, close_wedges: bool = False) -> TGPA:
-        """The model whose degree exponent tends to `beta` > 1. Below 2 it must be a multigraph."""
+        """Choose the rates whose degree exponent tends to `beta`.
+
+        Parameters
+        ----------
+        beta : float
+            Above 1. Up to 2 the rates vary with the step, and below 2 only the multigraph has that
+            exponent, so `generate` needs ``simple=False``.
+        close_wedges : bool
+            As for `TGPA`.
+
+        Returns
+        -------
+        TGPA
+
+        Raises
+        ------
+        InputError
+            If `beta` is not a finite number above 1.
+
+        Examples
+        --------
+        >>> import tgpa_backends as tg
+        >>> tg.TGPA.from_exponent(5)
+        TGPA(p=0.5, r=0.0, close_wedges=False)
+        """
         if not isinstance(beta, Real) or not 1 < beta < math.inf:
             raise InputError(f"the exponent must be a finite number above 1, not {beta!r}")
         if beta > 3:
@@ -148,10 +205,38 @@ class TGPA(EventModel):
 
 @dataclass(frozen=True)
 class GPA(EventModel):
-    """Generalized preferential attachment (section 2.2; Avin et al. 2017).
+    """Generalized preferential attachment: power-law degrees of any exponent.
 
-    With probability p a new node joins one drawn by degree, with probability r two nodes drawn by
-    degree are joined, and otherwise a new pair appears.
+    Each step is one of three events. With probability p, a new node joins one drawn by degree. With
+    probability r, two nodes drawn by degree are joined. Otherwise a new pair of nodes appears. The
+    degree exponent tends to 1 + 2/(p + 2r).
+
+    Parameters
+    ----------
+    p : float or function
+        The rate of new nodes, from 0 to 1. A function maps an array of steps t = 1, 2, ... to their
+        rates, as for `TGPA`.
+    r : float or function
+        The rate of edges between old nodes, from 0 to 1 - p.
+
+    Raises
+    ------
+    InputError
+        If a rate is outside 0 to 1, or the two add up to more than 1.
+
+    References
+    ----------
+    Avin, Lotker, Nahum and Peleg (2017), "Improved degree bounds and full spectrum power laws in
+    preferential attachment networks".
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> model = tg.GPA(p=1)
+    >>> model.exponent
+    3.0
+    >>> tg.generate(model, 1000, rng=1).ecount()  # a triangle, and an edge for each later node
+    1000
     """
 
     name = "gpa"
@@ -207,10 +292,39 @@ class ContractedModel(PaperModel):
 
 @dataclass(frozen=True)
 class ContractedTGPA(ContractedModel):
-    """TGPA with super-nodes (section 4.1), the model of the paper's Table 1.
+    """TGPA with many edges for each node, the model of Table 1 in Eikmeier and Gleich's paper.
 
-    With probability p the round's super-node joins both ends of a uniform edge; otherwise a new
-    path of three nodes appears. The paper's TGPA(n, p, k, m) is this with ``start=k``.
+    Steps come in rounds of m, and the new nodes of a round are contracted into one. With
+    probability p, a step joins that node to both ends of a uniform edge. Otherwise a new path of
+    three nodes appears. The degree exponent tends to 1 + 2/p.
+
+    Parameters
+    ----------
+    p : float
+        The rate of steps that attach the round's node, from 0 to 1.
+    m : int
+        The steps in a round, at least 1. A round adds up to 2m edges.
+
+    Raises
+    ------
+    InputError
+        If a parameter is out of its range.
+
+    Notes
+    -----
+    The paper's TGPA(n, p, k, m) is ``generate(ContractedTGPA(p, m), n, start=k)``.
+
+    References
+    ----------
+    Eikmeier and Gleich (2019), "Triangle preferential attachment has power-law degrees and
+    eigenvalues; eigenvalues are more stable to network sampling", arXiv:1904.12989, section 4.1.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = tg.generate(tg.ContractedTGPA(p=0.98, m=10), 1000, start=10, rng=1)
+    >>> g.ecount(), round(tg.clustering(g).mean_local, 2)
+    (11248, 0.18)
     """
 
     name = "contracted-tgpa"
@@ -219,10 +333,35 @@ class ContractedTGPA(ContractedModel):
 
 @dataclass(frozen=True)
 class ContractedGPA(ContractedModel):
-    """GPA with super-nodes (equation 2).
+    """GPA with many edges for each node.
 
-    With probability p the round's super-node joins a node drawn by degree; otherwise a new pair
-    appears.
+    Steps come in rounds of m, and the new nodes of a round are contracted into one. With
+    probability p, a step joins that node to one drawn by degree. Otherwise a new pair of nodes
+    appears. The degree exponent tends to 1 + 2/p.
+
+    Parameters
+    ----------
+    p : float
+        The rate of steps that attach the round's node, from 0 to 1.
+    m : int
+        The steps in a round, at least 1. A round adds up to m edges.
+
+    Raises
+    ------
+    InputError
+        If a parameter is out of its range.
+
+    References
+    ----------
+    Eikmeier and Gleich (2019), "Triangle preferential attachment has power-law degrees and
+    eigenvalues; eigenvalues are more stable to network sampling", arXiv:1904.12989, equation 2.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> model = tg.ContractedGPA(p=0.8, m=5)
+    >>> model.exponent, tg.generate(model, 1000, rng=1).ecount()
+    (3.5, 1618)
     """
 
     name = "contracted-gpa"

@@ -95,16 +95,19 @@ class Result(ABC):
         return to_json(self)
 
     def tables(self) -> list[Table]:
-        """For a result that takes more than one table."""
+        """Every table that the result prints, in order."""
         return [self.table()]
 
     def to_markdown(self) -> str:
+        """The result's tables in Markdown."""
         return "\n\n".join(table.to_markdown() for table in self.tables())
 
     def to_latex(self) -> str:
+        """The result's tables in LaTeX."""
         return "\n\n".join(table.to_latex() for table in self.tables())
 
     def to_html(self) -> str:
+        """The result's tables in HTML, as a notebook shows them."""
         return "".join(table.to_html() for table in self.tables())
 
     def __str__(self) -> str:

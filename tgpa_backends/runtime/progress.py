@@ -17,7 +17,21 @@ _bars: ContextVar[Progress | None] = ContextVar("bars", default=None)
 
 @contextmanager
 def show_progress() -> Iterator[None]:
-    """Show the progress of long calls inside the block, on standard error or in a notebook."""
+    """Show progress bars for the long calls inside a ``with`` block.
+
+    Returns
+    -------
+    context manager
+        The bars go to standard error, or to the notebook, and vanish when the block ends.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> with tg.show_progress():
+    ...     g = tg.generate(tg.TGPA(0.8, 0.1), 10_000, rng=1)
+    >>> g.vcount()
+    10000
+    """
     from rich.console import Console
     from rich.progress import Progress
 

@@ -36,15 +36,25 @@ def thread_count() -> int:
 
 
 def use_threads(count: int | None) -> AbstractContextManager[object]:
-    """Run this package's kernels on so many threads. Results do not change.
+    """Set how many threads this package's own code uses. Results do not change.
 
     The choice holds in the calling thread alone: from now on or, in a ``with`` statement, inside
-    the block.
+    the block. The graph libraries keep their own settings.
 
     Parameters
     ----------
     count : int or None
         At least 1. None goes back to ``TGPA_THREADS``, or else every core.
+
+    Returns
+    -------
+    context manager
+        It restores the earlier choice when its block ends.
+
+    Raises
+    ------
+    InputError
+        If `count` is not a whole number of at least 1.
 
     Examples
     --------

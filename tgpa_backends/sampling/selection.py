@@ -61,7 +61,8 @@ class Selection(Result):
 
     Examples
     --------
-    >>> walk = select_sample([(0, 1), (1, 2), (2, 3)], "non_backtracking", size=4, start=2, rng=1)
+    >>> import tgpa_backends as tg
+    >>> walk = tg.select_sample([(0, 1), (1, 2), (2, 3)], "non_backtracking", size=4, start=2, rng=1)
     >>> walk.order.tolist(), walk.visits.tolist()
     ([2, 3, 1, 0], [1, 1, 2, 1])
     """
@@ -74,14 +75,17 @@ class Selection(Result):
 
     @property
     def ids(self) -> NDArray[Any]:
+        """The chosen nodes, as the original's library knows them."""
         return self._ids_at(self.positions)
 
     @property
     def order(self) -> NDArray[Any]:
+        """The same ids, in the order in which the sampler first came to them."""
         return self._ids_at(self._choice.order)
 
     @property
     def visits(self) -> Ints:
+        """How often the sampler visited each of `ids`."""
         counted = self._choice.visits
         return np.ones(len(self.positions), np.int64) if counted is None else counted[self._turns]
 
@@ -172,19 +176,45 @@ def select_sample(
 
     Parameters
     ----------
-    graph, method, fraction, size, start, directed
-        What to sample, how and how much, as for `sample`.
-    burn, referrals, restart, walkers, engine, backend, rng
-        As for `sample`.
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
+    method : str
+        The sampler, as for `sample`.
+    fraction : float, optional
+        The share of the nodes to choose, above 0 and up to 1.
+    size : int, optional
+        The number of nodes, in place of `fraction`.
+    start : node or list of nodes, optional
+        Where a search or walk sets out, by name or else by id.
+    directed : bool
+        Have a search or walk follow the arcs of a directed graph.
+    burn, restart : float
+        The chances, from 0 to 1, that a forest fire passes to each neighbour, and that a
+        "restart_walk" goes back to its start at each step.
+    referrals, walkers : int
+        The most new nodes that each node of a snowball brings in, and how many walkers "frontier"
+        has. Both are at least 1.
+    engine : {"bulk", "stepwise"}
+        Choose in compiled code, or by a literal crawl over the library's neighbour lists.
+    backend : str or GraphBackend, optional
+        The library that is to make the cut. Unset: the graph's own.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one choice on every backend.
 
     Returns
     -------
     Selection
         Its ``cut()`` is the sample.
 
+    Raises
+    ------
+    InputError
+        If the size is out of range, or a `start` is no node of the graph.
+
     Examples
     --------
-    >>> select_sample([(0, 1), (1, 2), (2, 3)], "breadth_first", 0.5, rng=1).ids.tolist()
+    >>> import tgpa_backends as tg
+    >>> tg.select_sample([(0, 1), (1, 2), (2, 3)], "breadth_first", 0.5, rng=1).ids.tolist()
     [2, 3]
     """
     prepared, rules = Prepared.of(graph, backend), Rules(burn, referrals, restart, walkers)
@@ -337,7 +367,8 @@ def sample(
     Examples
     --------
     >>> import networkx as nx
-    >>> part = sample(nx.les_miserables_graph(), "snowball", size=15, start="Valjean", rng=1)
+    >>> import tgpa_backends as tg
+    >>> part = tg.sample(nx.les_miserables_graph(), "snowball", size=15, start="Valjean", rng=1)
     >>> type(part).__name__, len(part), "Valjean" in part
     ('Graph', 15, True)
     """

@@ -23,13 +23,45 @@ _LOG_LARGEST_SPAN = math.log(sys.float_info.max)
 
 @dataclass(frozen=True)
 class PowerLawFit(Result):
-    """P(x) ∝ x**-alpha for the `n_tail` values from `xmin` up, of `n` positive values in all.
+    """What `fit_power_law` found: P(x) ∝ x**-alpha for the values from `xmin` up.
 
-    `alpha_error` is the standard error if the law is pure from this xmin, which it seldom is: quote
-    `PowerLawTest.interval` instead. `ks` is the Kolmogorov-Smirnov distance. `span` is the largest
-    value over xmin, but at most what the law predicts for a tail of this size, so that outliers add
-    nothing. All are NaN, and `n_tail` is 0, when there was nothing to fit. `above_xmax` values were
-    left out for passing `xmax`.
+    If there was too little to fit, `n_tail` is 0 and the fitted numbers are NaN.
+
+    Attributes
+    ----------
+    discrete : bool
+        Whether the law is one of whole numbers.
+    xmin_fixed : bool
+        Whether `xmin` was given, and not searched for.
+    n, zeros : int
+        The number of positive values, and of the zeros that were left out.
+    alpha : float
+        The maximum-likelihood exponent.
+    alpha_error : float
+        Its standard error if the law is pure from this `xmin`, which it seldom is. Quote the
+        ``interval`` of `power_law_test` instead.
+    xmin : float
+        Where the tail starts.
+    n_tail : int
+        The number of values in the tail.
+    ks : float
+        The Kolmogorov-Smirnov distance between the tail and the fitted law.
+    span : float
+        The largest value over `xmin`, but at most what the law predicts for a tail of this size, so
+        that outliers add nothing.
+    xmax : float or None
+        The largest value that the law allows, if one was given.
+    above_xmax : int
+        How many values were left out for passing it.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> fit = tg.fit_power_law([0, 1, 2, 4, 8], discrete=False, xmin=1)
+    >>> round(fit.alpha, 3), fit.n_tail, fit.zeros
+    (1.962, 4, 1)
+    >>> fit.survival([1, 10]).round(3).tolist()
+    [1.0, 0.109]
     """
 
     discrete: bool
@@ -82,6 +114,7 @@ class PowerLawFit(Result):
 
     @property
     def tail(self) -> Tally:
+        """The values from `xmin` up, as distinct ``values`` and their ``counts``."""
         return self._sample.split(self.xmin)[1]
 
     def survival(self, x: ArrayLike) -> Floats:
@@ -166,9 +199,14 @@ def fit_power_law(
     InputError
         For negative numbers, NaN, and fractions declared `discrete`.
 
+    References
+    ----------
+    Clauset, Shalizi and Newman (2009), "Power-law distributions in empirical data".
+
     Examples
     --------
-    >>> round(fit_power_law([1, 2, 4, 8], discrete=False, xmin=1).alpha, 3)
+    >>> import tgpa_backends as tg
+    >>> round(tg.fit_power_law([1, 2, 4, 8], discrete=False, xmin=1).alpha, 3)
     1.962
     """
     one_of("discrete", discrete, (True, False))

@@ -29,10 +29,27 @@ _FEWEST_ABOVE = 5  # values that a resample is expected to have above the highes
 
 @dataclass(frozen=True)
 class TailIndices(Result):
-    """Three estimates of the exponent, each 1 + 1/xi. It is infinite where xi is not positive.
+    """What `tail_indices` found: three estimates of a tail's exponent.
 
-    `xi` and `tail` give, by estimator, the extreme-value index and how many of the `n` positive
-    values it used. All are NaN, and `tail` is 0, for under 100 values or 3 distinct ones.
+    Attributes
+    ----------
+    hill, moments, kernel : float
+        Each estimator's exponent, 1 + 1/xi. It is infinite where xi is not positive, and NaN for
+        under 100 values or under 3 distinct ones.
+    xi : dict
+        The extreme-value index, by estimator.
+    tail : dict
+        How many of the largest values each estimator used.
+    n : int
+        The number of positive values.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> values = [(10_000 / rank) ** 0.5 for rank in range(1, 10_001)]  # exponent 3
+    >>> found = tg.tail_indices(values, discrete=False, replicates=100, rng=1)
+    >>> round(found.hill, 1), round(found.xi["hill"], 1), found.n
+    (3.0, 0.5, 10000)
     """
 
     hill: float
@@ -94,11 +111,18 @@ def tail_indices(
     InputError
         For negative numbers, NaN, and fractions declared `discrete`.
 
+    References
+    ----------
+    Hill (1975), "A simple general approach to inference about the tail of a distribution".
+
+    Voitalov, van der Hoorn, van der Hofstad and Krioukov (2019), "Scale-free networks well done".
+
     Examples
     --------
+    >>> import tgpa_backends as tg
     >>> from tgpa_backends.tails import power_law_variates
     >>> values = power_law_variates(2.5, 100_000, discrete=False, rng=1)
-    >>> round(tail_indices(values, discrete=False, rng=1).hill, 1)
+    >>> round(tg.tail_indices(values, discrete=False, rng=1).hill, 1)
     2.5
     """
     one_of("discrete", discrete, (True, False))

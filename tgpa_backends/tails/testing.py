@@ -29,7 +29,7 @@ _OPENINGS = {
 
 @dataclass(frozen=True)
 class PowerLawTest(Result):
-    """The answer in three parts, and Clauset's fit and p-value beside it.
+    """What `power_law_test` found: whether the tail is heavy, its exponent, and the verdict.
 
     Attributes
     ----------
@@ -51,6 +51,14 @@ class PowerLawTest(Result):
         Its p-value and that value's Monte Carlo standard error. They play no part in the verdict.
     replicates : int
         How many were drawn for the p-value, which is fewer than asked after an early stop.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> degrees = tg.degrees(tg.generate(tg.TGPA.from_exponent(2.5), 10_000, rng=1))
+    >>> test = tg.power_law_test(degrees, discrete=True, replicates=100, rng=1)
+    >>> test.heavy, round(test.alpha, 1), test.bounds, test.verdict
+    (True, 2.4, '2.41 to 2.98', 'supported')
     """
 
     heavy: bool
@@ -186,11 +194,18 @@ def power_law_test(
     InputError
         For negative numbers, NaN, and fractions declared `discrete`.
 
+    References
+    ----------
+    Clauset, Shalizi and Newman (2009), "Power-law distributions in empirical data".
+
+    Broido and Clauset (2019), "Scale-free networks are rare".
+
     Examples
     --------
+    >>> import tgpa_backends as tg
     >>> from tgpa_backends.tails import power_law_variates
     >>> values = power_law_variates(2.5, 100_000, discrete=True, rng=1)
-    >>> test = power_law_test(values, discrete=True, rng=1)
+    >>> test = tg.power_law_test(values, discrete=True, rng=1)
     >>> test.heavy, round(test.alpha, 1), test.verdict
     (True, 2.5, 'supported')
     """

@@ -93,7 +93,7 @@ def estimate(
     --------
     >>> import tgpa_backends as tg
     >>> g = tg.generate(tg.HolmeKim(4, 0.5), 20_000, rng=1)
-    >>> found = estimate(g.neighbors, budget=2000, start=0, rng=1)
+    >>> found = tg.estimate(g.neighbors, budget=2000, start=0, rng=1)
     >>> found.mixed, found.nodes.low < 20_000 < found.nodes.high, round(found.mean_degree.value)
     (True, True, 8)
     """

@@ -45,7 +45,8 @@ class Interval(Generic[Number]):
 
     Examples
     --------
-    >>> found = Interval(9.8, 9.1, 10.6)
+    >>> import tgpa_backends as tg
+    >>> found = tg.Interval(9.8, 9.1, 10.6)
     >>> found.low < 10 < found.high
     True
     """

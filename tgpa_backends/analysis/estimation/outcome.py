@@ -67,6 +67,7 @@ class Estimate(Result):
 
     @property
     def fetched(self) -> Mapping[Any, Any]:
+        """Each node's neighbours as your function gave them, from which a crawl can go on."""
         return self._fetched
 
     def _quantities(self) -> dict[str, Interval[float]]:

@@ -23,17 +23,37 @@ _Z = 1.96
 
 @dataclass(frozen=True, eq=False)
 class Study(Result):
-    """`trials` has a row for each sample, and `parents` one for each graph that was sampled.
+    """What `sampling_study` found: the power-law tests of every sample.
 
-    For each of the tests "degrees", "spectrum" (absolute eigenvalues) and "positive" (positive
-    ones) a trial has columns such as ``degrees_alpha``. From Clauset's fit, as in the paper, come
-    `alpha`, `xmin`, `tail`, `pvalue`, `plausible` (p >= 0.1) and `drift` (alpha less the parent
-    graph's). From `power_law_test`'s own answer come `heavy`, `exponent`, its interval's `low` and
-    `high`, `verdict` and `supported`. `backend` cut the samples and counted their degrees in this
-    run; if it is None, the kernels did.
+    Attributes
+    ----------
+    manifest : dict
+        The study's parameters, seed and library versions.
+    parents : pandas.DataFrame
+        A row for each graph that was sampled.
+    trials : pandas.DataFrame
+        A row for each sample, with the columns that the notes list.
+    fidelity : pandas.DataFrame
+        For your own network, a row for each of some further samples: how far its ``degrees``, local
+        ``clustering`` and ``distances`` are from the network's, as Kolmogorov-Smirnov distances.
+    backend : str or None
+        The library that cut the samples and counted their degrees in this run, if one was named.
 
-    For your own network, `fidelity` has a row for each of further samples: how far its "degrees",
-    local "clustering" and "distances" are from the network's, as Kolmogorov-Smirnov distances.
+    Notes
+    -----
+    A sample has three tests: "degrees", "spectrum" (absolute eigenvalues) and "positive" (positive
+    ones). Each gives columns such as ``degrees_alpha``. From Clauset's fit come ``alpha``,
+    ``xmin``, ``tail``, ``pvalue``, ``plausible`` (p >= 0.1) and ``drift`` (alpha less the parent
+    graph's). From `power_law_test` come ``heavy``, ``exponent``, its interval's ``low`` and
+    ``high``, ``verdict`` and ``supported``.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> small = dict(graphs=1, n=200, fractions=[0.5], repeats=2, controls=False, screen=False)
+    >>> study = tg.sampling_study(tg.BarabasiAlbert(2), replicates=20, rng=1, **small)
+    >>> study.trials.groupby("sampler").size().to_dict()
+    {'depth_first': 2, 'forest_fire': 2, 'random_edge': 2}
     """
 
     manifest: dict[str, Any] = field(repr=False)
@@ -50,6 +70,7 @@ class Study(Result):
         trials: dict[Any, Record],
         fidelity: dict[Any, Record],
     ) -> Study:
+        """Assemble a study from its saved records. To open a folder, use `load_study`."""
         gaps = pd.DataFrame(
             [Trial(*key)._asdict() | fidelity[key] for key in sorted(fidelity)],
             columns=["sampler", "fraction", "repeat", *FEATURES],

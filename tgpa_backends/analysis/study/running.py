@@ -54,18 +54,82 @@ def sampling_study(
     backend: BackendChoice = None,
     rng: Seed = None,
 ) -> Study:
-    """Sample graphs again and again, and test each sample's degrees and spectrum for a power law.
+    """Sample graphs many times, and test each sample's degrees and spectrum for a power law.
 
-    `source` is a preset ("figure3", "figure2", "quick"), a model, a list of models or a graph.
-    Unset settings are the preset's or the paper's: 35 graphs of 5,000 nodes, its three samplers,
-    fractions 0.1 to 0.9 and 50 repeats. With `screen`, a model's graph is redrawn until it passes
-    both tests; `controls` adds Erdős-Rényi and Watts-Strogatz graphs of the same size.
+    This is the experiment of Eikmeier and Gleich's section 8. A setting that is left unset is the
+    preset's, or else the default below. At those defaults a study takes hours.
 
-    Trials run on all local cores, on any `executor`, or on the Dask `scheduler` (an address or a
-    client), with the same result. With a `folder` each trial is saved as it ends, and the same
-    call resumes; left unset, `rng` is then the folder's. `log` is told the seed and, early on,
-    the time that is left. A named `backend` cuts each sample and counts its degrees, which changes
-    no result.
+    Parameters
+    ----------
+    source : str, Model, list of Model, or graph
+        What to sample: a preset ("figure3", "figure2" or "quick"), graphs drawn from one or several
+        models, or your own network.
+    graphs : int, optional
+        How many graphs to draw, at least 1. Default: 35, or one for each model of a list.
+    n : int, optional
+        The nodes of each, at least 3. Default: 5,000.
+    samplers : list of str, optional
+        Methods of `sample`. Default: "forest_fire", "depth_first" and "random_edge".
+    fractions : list of float, optional
+        The shares of the nodes to sample, above 0 and up to 1. Default: 0.1, 0.2, ..., 0.9.
+    repeats : int, optional
+        The samples for each graph, sampler and fraction, at least 1. Default: 50.
+    replicates : int, optional
+        The most bootstrap samples for each p-value, at least 10. Default: 2,500.
+    burn : float, optional
+        The chance that a forest fire passes to each neighbour, from 0 to 1. Default: 0.7.
+    controls : bool, optional
+        Add Erdős-Rényi and Watts-Strogatz graphs of the same size, which have no power law.
+        Default: True.
+    screen : bool, optional
+        Redraw a model's graph until its degrees and spectrum both have p >= 0.1. Default: True.
+    folder : str or path, optional
+        Save each trial there as it ends. The same call then resumes.
+    executor : concurrent.futures.Executor, optional
+        Where the trials run. Unset: on every local core.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster, in place of an executor.
+    log : function, optional
+        It is told the seed, the number of trials and, early on, the time that is left.
+    backend : str or GraphBackend, optional
+        A library that is to cut each sample and count its degrees. It changes no result.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one study wherever it runs. Unset: the folder's, or else a new one.
+
+    Returns
+    -------
+    Study
+
+    Raises
+    ------
+    InputError
+        If a setting is out of range, `graphs` or `n` is given with your own network, or `folder`
+        holds another study.
+    LimitError
+        For more than 5 million trials.
+    ClusterError
+        If the Dask cluster is lost. With a `folder`, the finished trials are kept.
+
+    References
+    ----------
+    Eikmeier and Gleich (2019), "Triangle preferential attachment has power-law degrees and
+    eigenvalues; eigenvalues are more stable to network sampling", arXiv:1904.12989.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> study = tg.sampling_study(
+    ...     tg.TGPA.from_exponent(2.5),
+    ...     graphs=1,
+    ...     n=200,
+    ...     samplers=["forest_fire"],
+    ...     fractions=[0.3, 0.6],
+    ...     repeats=2,
+    ...     controls=False,
+    ...     rng=1,
+    ... )
+    >>> study.trials["fraction"].tolist()
+    [0.3, 0.3, 0.6, 0.6]
     """
     given = {
         "graphs": graphs,
@@ -100,7 +164,31 @@ def sampling_study(
 
 
 def load_study(folder: str | os.PathLike[str]) -> Study:
-    """What a study has saved in `folder`, finished or not."""
+    """Open what a study has saved, whether it finished or not.
+
+    Parameters
+    ----------
+    folder : str or path
+        The `folder` that was given to `sampling_study`.
+
+    Returns
+    -------
+    Study
+        With the trials that had ended.
+
+    Raises
+    ------
+    InputError
+        If the folder holds no study.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> small = dict(graphs=1, n=200, fractions=[0.5], repeats=1, controls=False, screen=False)
+    >>> study = tg.sampling_study(tg.BarabasiAlbert(2), folder="study", rng=1, **small)
+    >>> tg.load_study("study").trials.equals(study.trials)
+    True
+    """
     if (manifest := LAYOUT.read_manifest(folder)) is None:
         raise InputError(f"{folder} holds no study")
     with open_journal(Path(folder, LAYOUT.journal)) as journal:

@@ -12,8 +12,32 @@ from tgpa_backends.core.protocol.sampling import Sampling
 
 
 class GraphBackend(Growth[G], Sampling[G], Metrics[G], Records[G], Protocol[G]):
-    """Bulk, stateless calls on one library's graph type `G`. Subclass it to get the defaults.
+    """What a graph library must offer to serve as a backend. Subclass it to get the defaults.
 
-    Nodes are always named by *position*: 0 to n - 1 over the live nodes, in the library's own
-    order. Only `extend` changes a graph. ``docs/writing-a-backend.md`` lists the methods.
+    Its methods are stateless calls on the library's graph type. Nodes are always named by
+    *position*: 0 to n - 1 over the live nodes, in the library's own order. Only `extend` and
+    `inserting` change a graph. The manual's page "Writing a backend" goes through an example.
+
+    Attributes
+    ----------
+    name : str
+        What ``backend=`` calls it.
+    version : str
+        The library's version.
+    capabilities : Capability
+        What its graphs can hold or do.
+    bytes_per_edge : int
+        The memory for each edge while a graph is built, to refuse one that cannot fit.
+    nodes_are_ids : bool
+        Whether users know a node by an id that a subgraph leaves as it is, as in NetworkX.
+    slowness : float
+        Its time for a visit to an edge, over a compiled library's.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> backend = tg.get_backend("igraph")
+    >>> g = backend.from_edges(tg.Edges(3, [(0, 1), (1, 2)]))
+    >>> backend.size(g), backend.degrees(g).tolist()
+    ((3, 2), [1, 2, 1])
     """

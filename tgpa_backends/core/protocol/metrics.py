@@ -36,7 +36,8 @@ class Metrics(Records[G], Protocol[G]):
         """Any small whole numbers that label the components; strong ones if directed."""
 
     @abstractmethod
-    def core_numbers(self, graph: G) -> Ints: ...
+    def core_numbers(self, graph: G) -> Ints:
+        """For each node, the largest k for which it lies in the k-core."""
 
     @abstractmethod
     def distance_counts_from(self, graph: G, source: int) -> Ints:

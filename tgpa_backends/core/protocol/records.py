@@ -18,10 +18,31 @@ Declared: TypeAlias = Mapping[str, type]  # attributes of a library that cannot 
 
 
 class Capability(Flag):
-    """What a backend's graph type can hold or do.
+    """Flags for what a backend's graph type can hold or do.
 
-    ``ALL`` is the first four. ``ATTRIBUTES`` is declared beside it, by a backend that carries every
-    node, edge and graph attribute and not just names and weights.
+    Attributes
+    ----------
+    NAMES
+        Nodes can have names.
+    PARALLEL_EDGES
+        Repeated edges stay apart.
+    DIRECTION_FLAG
+        A graph knows whether it is directed. Without this, one whose every arc is reciprocated
+        reads as undirected.
+    GROWS_IN_PLACE
+        `grow` can add to a graph.
+    ALL
+        Those four.
+    ATTRIBUTES
+        Every node, edge and graph attribute is carried, and not just names and weights.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> tg.Capability.PARALLEL_EDGES in tg.get_backend("igraph").capabilities
+    True
+    >>> tg.Capability.PARALLEL_EDGES in tg.get_backend("scipy").capabilities
+    False
     """
 
     NAMES = auto()
@@ -43,14 +64,16 @@ class Records(Protocol[G]):
     nodes_are_ids: bool = False  # whether users know a node by an id that a cut leaves as it is
 
     @abstractmethod
-    def owns(self, graph: object) -> bool: ...
+    def owns(self, graph: object) -> bool:
+        """Whether `graph` is of this library's type."""
 
     @abstractmethod
     def size(self, graph: G) -> tuple[int, int]:
         """The numbers of nodes and edges."""
 
     @abstractmethod
-    def is_directed(self, graph: G) -> bool: ...
+    def is_directed(self, graph: G) -> bool:
+        """Whether the edges of `graph` are arcs."""
 
     @abstractmethod
     def from_edges(self, edges: Edges) -> G:
@@ -91,6 +114,7 @@ class Records(Protocol[G]):
         return self.from_edges
 
     def from_adjacency(self, adjacency: Adjacency) -> G:
+        """A new simple graph, from sorted neighbour lists."""
         return self.from_edges(adjacency.edges())
 
     def as_adjacency(self, graph: G) -> Adjacency | None:

@@ -11,7 +11,33 @@ IRREGULARITIES = ("loops", "repeats", "direction")
 
 
 class BareCall(NamedTuple):
-    """`minds` lists which of "loops", "repeats" and "direction" change the library's number."""
+    """A library's own function for a measure, as its users would call it directly.
+
+    `validate` runs it on the graph as given, and reports where its number differs from ours.
+
+    Parameters
+    ----------
+    measure : str
+        The row of `Agreement` that it is compared with, such as "global clustering".
+    name : str
+        The function's name in its library.
+    run : function
+        Makes the call and returns the number.
+    minds : tuple of str
+        Which of "loops", "repeats" and "direction" change that number.
+    convention : str
+        How it differs on a simple graph too, in words that follow "it".
+    crashes_on : tuple of str
+        Those of `minds` with which it must not be run.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> g = nx.Graph([(0, 1), (1, 1)])
+    >>> tg.BareCall("edges", "number_of_edges", g.number_of_edges, minds=("loops",)).run()
+    2
+    """
 
     measure: str
     name: str
@@ -22,9 +48,18 @@ class BareCall(NamedTuple):
 
 
 class References(Protocol[G]):
-    """A backend may have any of these methods, and `validate` uses those that it finds.
+    """Optional methods by which a backend offers its library's own algorithms for comparison.
 
-    Those that take a seed run in a process of their own, so they may seed global state.
+    `validate` uses those that it finds. Those that take a seed run in a process of their own, so
+    they may seed global state.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> calls = tg.get_backend("networkx").bare_calls(nx.path_graph(3))
+    >>> calls[0].name, calls[0].run()
+    ('number_of_edges', 2)
     """
 
     def reference_graph(self, model: str, seed: int, **parameters: Any) -> G | None:

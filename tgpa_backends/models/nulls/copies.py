@@ -94,17 +94,30 @@ def rewire(
     Returns
     -------
     graph
+        A new graph on the same nodes.
 
     Raises
     ------
     InputError
         If no swap can be made, so that the copy would be the graph itself.
 
+    References
+    ----------
+    Maslov and Sneppen (2002), "Specificity and stability in topology of protein networks", for the
+    swaps.
+
+    Carstens, Berger and Strona (2018), "A unifying framework for fast randomization of ecological
+    networks with fixed (node) degrees", for curveball trades.
+
+    Blondel, Guillaume, Lambiotte and Lefebvre (2008), "Fast unfolding of communities in large
+    networks", for Louvain's method.
+
     Examples
     --------
     >>> import networkx as nx
+    >>> import tgpa_backends as tg
     >>> g = nx.karate_club_graph()
-    >>> h = rewire(g, "communities", communities="club", rng=1)
+    >>> h = tg.rewire(g, "communities", communities="club", rng=1)
     >>> dict(h.degree) == dict(g.degree), h.nodes[0]["club"]
     (True, 'Mr. Hi')
     """
@@ -172,10 +185,21 @@ def twin(
     graph
         Undirected, simple and of one mode.
 
+    Raises
+    ------
+    InputError
+        If the graph has no nodes, or `scale` is not a positive number.
+
+    References
+    ----------
+    Blondel, Guillaume, Lambiotte and Lefebvre (2008), "Fast unfolding of communities in large
+    networks", for Louvain's method.
+
     Examples
     --------
     >>> import networkx as nx
-    >>> h = twin(nx.karate_club_graph(), scale=10, rng=1)
+    >>> import tgpa_backends as tg
+    >>> h = tg.twin(nx.karate_club_graph(), scale=10, rng=1)
     >>> h.number_of_nodes(), h.number_of_edges(), nx.is_connected(h)
     (340, 780, True)
     """

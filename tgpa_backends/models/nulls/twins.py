@@ -48,6 +48,15 @@ class Twin(Model):
         Only without communities: how densely the network links each two bands of degrees, which
         a draw uses to repeat few of its edges. Then `communities` and `classes` are the components,
         `kinds` span them, and nodes of equal degree change places.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import tgpa_backends as tg
+    >>> model = tg.Twin.of(nx.karate_club_graph())
+    >>> g = tg.generate(model, 68, rng=1)
+    >>> g.vcount(), g.ecount()
+    (68, 156)
     """
 
     name = "twin"
@@ -82,7 +91,8 @@ class Twin(Model):
         Examples
         --------
         >>> import networkx as nx
-        >>> Twin.of(nx.karate_club_graph())
+        >>> import tgpa_backends as tg
+        >>> tg.Twin.of(nx.karate_club_graph())
         Twin(34 nodes, 78 edges, 4 communities)
         """
         from scipy.sparse import csr_array
@@ -113,6 +123,7 @@ class Twin(Model):
 
     @property
     def keeps_communities(self) -> bool:
+        """Whether the twin was made with ``communities=True``."""
         return self.chance is None
 
     @property

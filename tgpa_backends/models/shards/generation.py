@@ -51,7 +51,7 @@ class Shards(Result):
     Examples
     --------
     >>> import tgpa_backends as tg
-    >>> generate_shards(tg.GPA(1), 1000, "tree", shards=2, rng=1)
+    >>> tg.generate_shards(tg.GPA(1), 1000, "tree", shards=2, rng=1)
     Shards(folder='tree', nodes=1000, edges=1000, parts=2, seed=1)
     """
 
@@ -93,8 +93,12 @@ def generate_shards(
         The number of nodes, or None with `steps`.
     folder : str or path
         A new or empty folder, or one to finish. `read` and ``pandas.read_parquet`` open it.
-    start, steps, simple
-        As for `generate`.
+    start : int, optional
+        The nodes of the clique that growth starts from. Unset: 3.
+    steps : int, optional
+        Alone, stop after so many steps. With `n`, an upper limit.
+    simple : bool
+        False keeps loops and repeated edges.
     shards : int, optional
         How many parts. Unset: the folder's, or else enough for at most 2**25 edges each.
     executor : concurrent.futures.Executor, optional
@@ -127,7 +131,7 @@ def generate_shards(
     --------
     >>> import tgpa_backends as tg
     >>> model = tg.TGPA(0.8, 0.1)
-    >>> generate_shards(model, 10_000, "graph", shards=3, rng=1).parts
+    >>> tg.generate_shards(model, 10_000, "graph", shards=3, rng=1).parts
     3
     >>> tg.edge_hash(tg.read("graph")) == tg.edge_hash(tg.generate(model, 10_000, rng=1))
     True
