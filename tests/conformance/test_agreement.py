@@ -30,11 +30,11 @@ def test_the_table_for_a_referee(tgpa, tmp_path):
     ("name", "extra", "remark"),
     [
         ("igraph", [], "transitivity_avglocal_undirected gives 0.7777778 in place of 0.4666667"),
-        ("networkit", [(0, 0)], "exactGlobal gives 0.9285714 in place of 0.6: it does not set"),
+        ("networkit", [(0, 0)], "exactGlobal gives 0.9285714 in place of 0.6: it does not ignore"),
         ("graphtool", [(0, 1)], "global_clustering gives 0.4444444 in place of 0.6: it does not"),
     ],
 )
-def test_it_says_where_a_bare_call_would_differ(library, name, extra, remark):
+def test_it_says_where_a_direct_call_would_differ(library, name, extra, remark):
     remarks = tg.validate(library(name).from_edges(tg.Edges(5, PAW + extra))).bare_calls
-    assert any(f"{name}'s bare {remark}" in each for each in remarks), remarks
+    assert any(f"{name}'s {remark}" in each for each in remarks), remarks
     assert any("ecount" in each for each in remarks) == bool(extra)

@@ -130,7 +130,8 @@ class Comparison(Result):
             tied = " and ".join(self.closest)
             verdict = f"Of the models that reach {reach}, {tied} cannot be told apart."
         forms = [name for name in self.fits if name.endswith("tgpa")]
-        return verdict + " TGPA loses." * bool(forms and not set(forms) & set(self.closest))
+        tgpa_loses = forms and set(forms).isdisjoint(self.closest)
+        return f"{verdict} TGPA loses." if tgpa_loses else verdict
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each model and statistic."""
@@ -145,6 +146,8 @@ class Comparison(Result):
         return {"verdict": self.sentence} | super().to_dict()
 
     def table(self) -> Table:
+        unranked = [name for name in self.errors if name not in self.ranks]
+        unranked.sort(key=lambda name: self.errors[name])
         rows = [
             (
                 name,
@@ -154,9 +157,7 @@ class Comparison(Result):
                 self.told[name],
                 self.fits[name].model if name in self.fits else "the yardstick",
             )
-            for name in dict.fromkeys(
-                [*self.ranks, *sorted(self.errors, key=self.errors.__getitem__)]
-            )
+            for name in [*self.ranks, *unranked]
         ]
         notes = [
             self.sentence,
@@ -164,8 +165,9 @@ class Comparison(Result):
             f"Each cell is the mean of {self.replicates} graphs (of at most {_TWINS} twins), with "
             "their middle 95%. Degree distance is the largest gap from the network's cumulative "
             "degree distribution. What a model is given does not count towards its rank or error.",
-            *(["Distances are estimates, from sampled sources."] * self.estimated_distances),
         ]
+        if self.estimated_distances:
+            notes.append("Distances are estimates, from sampled sources.")
         columns = "model", "reached", "mean rank", "held-out error", "numbers told", "parameters"
         return Table("Models", columns, rows, notes)
 
@@ -296,11 +298,10 @@ def _measure(reference: Ints, exact: bool, edges: Edges, rng: np.random.Generato
 
 def _statistics(found: Measured, reference: Ints) -> Floats:
     """`reference` has the degrees from which the degree distance is taken."""
-    counts = (
-        np.bincount(each, minlength=len(reference)) for each in (found.graph.degrees, reference)
-    )
+    n = len(reference)
+    surplus = np.bincount(found.graph.degrees, minlength=n) - np.bincount(reference, minlength=n)
     special = {
-        "degree_distance": np.abs(np.cumsum(np.subtract(*counts))).max() / len(reference),
+        "degree_distance": np.abs(np.cumsum(surplus)).max() / n,
         "global_clustering_3": np.nan_to_num(found.third.global_coefficient),
     }
     held_out = [special[name] if name in special else NAMED[name](found) for name in _HELD_OUT]

@@ -290,13 +290,13 @@ class _Search:
         return models(np.vstack([elite.mean(axis=0), elite[:3]]))
 
     def spread(self, best: Model, mean: Floats, sd: Floats) -> dict[str, tuple[float, float]]:
-        like = [best] + [
-            model
-            for model, values in self.tried
-            if any(
-                (np.abs(values - centre) <= _LIKE * sd).all() for centre in (self.observed, mean)
-            )
-        ]
+        def is_near(values: Floats, centre: Floats) -> bool:
+            return bool((np.abs(values - centre) <= _LIKE * sd).all())
+
+        like = [best]
+        for model, statistics in self.tried:
+            if is_near(statistics, self.observed) or is_near(statistics, mean):
+                like.append(model)
         names = [f.name for f in dataclasses.fields(best) if f.metadata.get("kind") in (int, float)]
         values = {name: [getattr(model, name) for model in like] for name in names}
         return {name: (min(v), max(v)) for name, v in values.items() if v[0] is not None}

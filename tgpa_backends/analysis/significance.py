@@ -126,7 +126,9 @@ class Significance(Result):
             )
             for name, s in self.statistics.items()
         ]
-        kept = self.keep.replace("_", " ") + " and components" * self.connected
+        kept = self.keep.replace("_", " ")
+        if self.connected:
+            kept += " and components"
         notes = [
             f"Each null had {self.sweeps:.3g} tries at a swap for each edge. p is two-sided, and "
             "the adjusted p is Holm's. A z is a distance in standard deviations, and no test."
@@ -277,5 +279,6 @@ def _two_sided(observed: float, nulls: Floats) -> float:
 def _holm(pvalues: Floats) -> Floats:
     order = np.argsort(pvalues)  # NaN comes last
     tests, adjusted = np.count_nonzero(~np.isnan(pvalues)), np.empty(len(pvalues))
-    adjusted[order] = np.maximum.accumulate(pvalues[order] * (tests - np.arange(len(order))))
+    remaining = tests - np.arange(len(order))
+    adjusted[order] = np.maximum.accumulate(pvalues[order] * remaining)
     return np.minimum(adjusted, 1)

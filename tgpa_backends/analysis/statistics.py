@@ -128,7 +128,8 @@ def labelled(statistics: Statistics) -> dict[str, Statistic]:
         listed: Any = statistics if several else [statistics]
         chosen = {}
         for place, statistic in enumerate(listed, 1):
-            name = getattr(statistic, "__name__", "<" if callable(statistic) else str(statistic))
+            fallback = "<nameless>" if callable(statistic) else str(statistic)
+            name = getattr(statistic, "__name__", fallback)  # "<lambda>" is no label either
             unfit = name.startswith("<") or name in chosen
             chosen[f"statistic_{place}" if unfit else name.replace("-", "_")] = statistic
     if not chosen:

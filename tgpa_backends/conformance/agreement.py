@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 _LARGEST_GRAPH = 5e7  # nodes plus edges, for a library slower than a compiled one by its slowness
 _DISTANCE_COST = 2.5e9  # every library pays it, so it is half of what `describe` allows
-_BARE_CALL_PATHS = 2e9  # the bare clustering calls walk every two-edge path
+_BARE_CALL_PATHS = 2e9  # the libraries' own clustering functions walk every two-edge path
 _ATTRIBUTES = "attributes kept"
 _CAUSES = {"loops": "loops", "repeats": "repeated edges", "direction": "direction"}
 
@@ -220,7 +220,7 @@ def _row(measure: str, found: dict[str, Any], independent: bool) -> Row:
     undefined = np.isnan(numbers).all()
     difference = 0 if undefined else np.ptp(numbers).item()
     agrees = difference == 0 and all(np.array_equal(a[1], answers[0][1]) for a in answers)
-    values = {name: answer and answer[0] for name, answer in found.items()}
+    values = {name: answer[0] if answer else None for name, answer in found.items()}
     return Row(measure, values, difference, independent, agrees)
 
 
@@ -228,17 +228,15 @@ def _bare_calls(graph: _Measured, ours: dict[str, Any], users_own: bool) -> Iter
     edges = graph.structure
     repeats = len(edges) - edges.loops - graph.adjacency.edge_count
     present = {"loops": edges.loops, "repeats": repeats, "direction": edges.directed}
-    slow = (
-        np.square(np.bincount(edges.ends.ravel()), dtype=float).sum()
-        > _BARE_CALL_PATHS / graph.backend.slowness**2
-    )
-    # Bare calls check nothing, so they get a graph without holes or filters.
+    two_edge_paths = np.square(np.bincount(edges.ends.ravel()), dtype=float).sum()
+    slow = two_edge_paths > _BARE_CALL_PATHS / graph.backend.slowness**2
+    # These functions check nothing, so they get a graph without holes or filters.
     copy = graph.backend.from_edges(edges) if users_own else graph.graph
     for call in ask(graph.backend, "bare_calls", copy) if len(edges) else ():
         causes = [_CAUSES[cause] for cause in call.minds if present[cause]]
         if not (causes or call.convention) or not ours[call.measure]:
             continue
-        why = [f"does not set aside {' or '.join(causes)}"] if causes else []
+        why = [f"does not ignore {' or '.join(causes)}"] if causes else []
         why += [call.convention] if call.convention else []
         if any(present[cause] for cause in call.crashes_on):
             outcome = "can crash on such a graph"
@@ -253,4 +251,5 @@ def _bare_calls(graph: _Measured, ours: dict[str, Any], users_own: bool) -> Iter
                 if math.isclose(value, defined, abs_tol=1e-9) or np.isnan([value, defined]).all():
                     continue
                 outcome = f"gives {value:,.7g} in place of {defined:,.7g}"
-        yield f"{graph.backend.name}'s bare {call.name} {outcome}: it {', and '.join(why)}."
+        called = f"Called directly, {graph.backend.name}'s {call.name}"
+        yield f"{called} {outcome}: it {', and '.join(why)}."

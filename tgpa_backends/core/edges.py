@@ -175,7 +175,8 @@ class Edges:
     def joining(self, pairs: Nodes) -> Mask:
         """Which edges join one of these `pairs` of positions, either way round."""
         listed, keys = np.sort(Edges(self.n, pairs).keys()), self.keys()
-        return np.asarray(np.append(listed, -1)[np.searchsorted(listed, keys)] == keys)
+        padded = np.append(listed, -1)  # for the keys that sort after every listed one
+        return np.asarray(padded[np.searchsorted(listed, keys)] == keys)
 
     def inside(self, nodes: Nodes) -> Mask:
         """Which edges have both ends among `nodes`."""

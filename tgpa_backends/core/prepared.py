@@ -72,9 +72,8 @@ class Prepared:
             owns = self.named is not None and self.named.owns(self.graph)
             self.owner = self.named if owns else backend_of(self.graph)
         # A piece of a table, or of a NetworkX graph, must lead back to the ids that its user knows.
-        self.known_by_id = (
-            self.owner.nodes_are_ids if self.owner else self.graph is not graph and not self._home
-        )
+        is_from_table = self.graph is not graph and not self._home
+        self.known_by_id = self.owner.nodes_are_ids if self.owner else is_from_table
 
     @staticmethod
     def of(

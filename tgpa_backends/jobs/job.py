@@ -77,6 +77,8 @@ def open_job(
     except ClusterError as error:
         if folder is not None:
             advice = f"the work so far is saved in {folder}, and the same command resumes it"
+        elif layout:
+            advice = "nothing was saved; with a folder, a run can resume"
         else:
-            advice = "nothing was saved" + "; with a folder, a run can resume" * bool(layout)
+            advice = "nothing was saved"
         raise ClusterError(f"{error}; {advice}") from None

@@ -127,7 +127,7 @@ def clustering(graph: object, order: int = 2, *, backend: BackendChoice = None) 
         degrees, counted_by = prepared.degrees, prepared.backend.name
         smaller, larger = degrees, prepared.triangles
     else:
-        degrees, counted_by = prepared.adjacency.degrees, "the shared kernel"
+        degrees, counted_by = prepared.adjacency.degrees, "scipy"
         smaller, larger = clique_counts(prepared.adjacency.lists, 4)
     wedges = degrees - (order - 1.0)
     wedges *= smaller

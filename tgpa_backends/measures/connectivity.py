@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Components(Result):
-    """What `components` found. They are numbered alike on every backend, from the largest down.
+    """What `components` found: the components, numbered from the largest down on every backend.
 
     Attributes
     ----------

@@ -32,7 +32,7 @@ _SOURCES = 32, 1000
 
 @dataclass(frozen=True, eq=False)
 class Distances(Result):
-    """What `distances` found. Pairs of nodes with no path between them are left out.
+    """What `distances` found: the lengths of the shortest paths between connected pairs of nodes.
 
     Attributes
     ----------
@@ -208,12 +208,14 @@ class _Search:
     def _result(self, ordered: Floats, sources: int | None, error: float) -> Distances:
         counts = np.append(0.0, np.trim_zeros(ordered[1:], "b")) / (1 if self.directed else 2)
         pairs, hops = counts.sum(), np.arange(len(counts))
+        diameter = effective_diameter = math.nan
+        if pairs:
+            diameter = len(counts) - 1
+            effective_diameter = float(np.interp(0.9 * pairs, counts.cumsum(), hops))
         return Distances(
             mean=ratio(float(np.sum(counts * hops)), float(pairs)),
-            diameter=len(counts) - 1 if pairs else math.nan,
-            effective_diameter=float(np.interp(0.9 * pairs, counts.cumsum(), hops))
-            if pairs
-            else math.nan,
+            diameter=diameter,
+            effective_diameter=effective_diameter,
             directed=self.directed,
             sources=sources,
             mean_error=error,

@@ -22,7 +22,7 @@ def graph_matrix(adjacency: Any, kind: Matrix) -> Any:
 
 
 def merge_twins(graph: Adjacency, matrix: Any) -> tuple[Any, Floats]:
-    """Shrink each set of twins to one row, and return the eigenvalues that this sets aside.
+    """Shrink each set of twins to one row, and return the eigenvalues that this removes.
 
     Twins have the same neighbours apart from each other, so the difference of two is an
     eigenvector. What remains is the matrix on vectors that are constant on each set.

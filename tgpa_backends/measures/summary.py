@@ -151,37 +151,36 @@ class Summary(Result):
     @property
     def set_aside(self) -> list[str]:
         """In words, what the simple undirected graph leaves out."""
-        aside = [
-            f"{count:,} {name}{'s' * (count > 1)}"
+        ignored = [
+            f"{count:,} {name}" if count == 1 else f"{count:,} {name}s"
             for count, name in [(self.self_loops, "loop"), (self.repeated_edges, "repeated edge")]
             if count
         ]
         if self.directed:
-            aside.append("direction (a returned arc counts as a repeat)")
+            ignored.append("direction (of two opposite arcs, one counts as a repeat)")
         if self.ignored_weights:
-            aside.append(f"the weights in {self.ignored_weights!r}")
-        return aside
+            ignored.append(f"the weights in {self.ignored_weights!r}")
+        return ignored
 
     @property
     def columns_note(self) -> str:
         """In words, which columns of the file were the ends and the weight."""
         source, target, weight = map((self.columns or {}).get, ("source", "target", "weight"))
-        ends = (
-            f"The ends are {source!r} and {target!r}"
-            if source
-            else "The file's format gives the ends"
-        )
-        return f"{ends}, and " + (
-            f"the weight is {weight!r}." if weight else "no column is the weight."
-        )
+        ends = "The file's format gives the ends"
+        if source:
+            ends = f"The ends are {source!r} and {target!r}"
+        weights = f"the weight is {weight!r}" if weight else "no column is the weight"
+        return f"{ends}, and {weights}."
 
     def _notes(self) -> list[str]:
+        notes = [self.columns_note] if self.columns else []
+        if self.set_aside:
+            notes.append(f"Ignored: {', '.join(self.set_aside)}.")
         hops = "along the arrows " if self.distances_directed else ""
-        by = "the shared kernel" if self.distance_backend == "scipy" else self.distance_backend
+        by = "tgpa-backends" if self.distance_backend == "scipy" else self.distance_backend
         return [
-            *([self.columns_note] if self.columns else []),
-            *([f"Set aside: {', '.join(self.set_aside)}."] if self.set_aside else []),
-            f"Counted by {self.backend}; distances {hops}by {by}; order 3 by the shared kernel.",
+            *notes,
+            f"Counted by {self.backend}; distances {hops}by {by}; order 3 by tgpa-backends.",
         ]
 
 

@@ -32,9 +32,8 @@ class Decay:
         if self.exponent == 2:
             return new_nodes * math.log(clock + 2 + new_nodes * math.log(new_nodes + 2))
         power = self.exponent - 1
-        return (
-            math.exp(min(700, math.log(power * new_nodes + (clock + 1) ** power) / power)) - clock
-        )
+        log_last_step = math.log(power * new_nodes + (clock + 1) ** power) / power
+        return math.exp(min(log_last_step, 700)) - clock  # a larger one would overflow
 
 
 def evaluate(p: Rate, r: Rate, first: int, count: int) -> tuple[Floats, Floats]:

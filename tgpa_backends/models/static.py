@@ -237,7 +237,8 @@ class Configuration(StaticModel):
             return rng.permutation(np.repeat(np.arange(n, dtype=np.int32), degrees))
         order = np.argsort(-degrees, kind="stable").astype(np.int32)
         ends = np.empty((edges, 2), np.int32)
-        at_least = np.cumsum(np.bincount(np.minimum(degrees, n), minlength=2)[::-1])[::-1].copy()
+        with_degree = np.bincount(np.minimum(degrees, n), minlength=2)
+        at_least = np.cumsum(with_degree[::-1])[::-1].copy()
         if (degrees >= n).any() or not kernels.static.havel_hakimi(degrees[order], at_least, ends):
             raise InputError("no simple graph has these degrees; simple=False gives a multigraph")
         table, state = _edge_table(edges), kernels.random.stream(rng)

@@ -253,9 +253,11 @@ class ContractedModel(PaperModel):
     @classmethod
     def spaces(cls, graph: Adjacency) -> list[Space]:
         def model_at(density: float, loose: float) -> ContractedModel:
-            m, born_apart = round(_densest(graph) ** density), 0.98 * loose  # a share of the nodes
+            m = round(_densest(graph) ** density)
+            born_apart = 0.98 * loose  # the share of the nodes that arrive in new components
             component = 3 if cls.triangles else 2
-            return cls(short(1 - born_apart / (born_apart + component * m * (1 - born_apart))), m)
+            component_rate = born_apart / (born_apart + component * m * (1 - born_apart))
+            return cls(short(1 - component_rate), m)
 
         return [Space(2, model_at)]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 class TGPAError(Exception):
-    """Base of every error raised on purpose."""
+    """The base of every error that this package raises on purpose."""
 
 
 class InputError(TGPAError, ValueError):

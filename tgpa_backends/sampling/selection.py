@@ -62,7 +62,8 @@ class Selection(Result):
     Examples
     --------
     >>> import tgpa_backends as tg
-    >>> walk = tg.select_sample([(0, 1), (1, 2), (2, 3)], "non_backtracking", size=4, start=2, rng=1)
+    >>> path = [(0, 1), (1, 2), (2, 3)]
+    >>> walk = tg.select_sample(path, "non_backtracking", size=4, start=2, rng=1)
     >>> walk.order.tolist(), walk.visits.tolist()
     ([2, 3, 1, 0], [1, 1, 2, 1])
     """
@@ -306,9 +307,9 @@ def sample(
 ) -> Any:
     """Sample some of a graph's nodes, as a new graph with all their attributes.
 
-    The samplers ignore weights, and a crawl that runs dry goes on from a uniform unseen node. One
-    seed gives one sample on every backend. A sample's own numbers are not the whole network's: for
-    those, use `estimate`.
+    The samplers ignore weights, and a crawl with no unseen neighbour left goes on from a uniform
+    unseen node. One seed gives one sample on every backend. A sample's own numbers are not the
+    whole network's: for those, use `estimate`.
 
     Parameters
     ----------
@@ -329,17 +330,17 @@ def sample(
     directed : bool
         Have a search or walk follow the arrows of a directed graph.
     burn : float
-        The chance that a forest fire passes to each neighbour.
+        The chance that a forest fire passes to each neighbour, from 0 to 1.
     referrals : int
-        The most new nodes that each node of a snowball brings in.
+        The most new nodes that each node of a snowball brings in, at least 1.
     restart : float
-        The chance, at each step, that a "restart_walk" goes back to where it set out.
+        The chance, at each step, that a "restart_walk" goes back to where it set out, from 0 to 1.
     walkers : int
         How many walkers "frontier" has, unless `start` places them.
     attributes : mapping, optional
         The names and types of the attributes that you attached to a NetworKit graph.
     engine : {"bulk", "stepwise"}
-        Choose in a compiled kernel, or by a literal crawl over the library's neighbour lists. The
+        Choose in compiled code, or by a literal crawl over the library's neighbour lists. The
         two agree in distribution, not seed for seed.
     backend : str or GraphBackend, optional
         The library that is to make the cut. Unset: the graph's own.
@@ -360,9 +361,18 @@ def sample(
     References
     ----------
     Leskovec and Faloutsos (2006), "Sampling from large graphs", for the forest fire, the walk with
-    restarts and nodes by degree; Goodman (1961) for the snowball; Ribeiro and Towsley (2010) for
-    frontier sampling; Lee, Xu and Eun (2012) for the non-backtracking walk; and Ahmed, Neville and
-    Kompella (2013) for induced edges.
+    restarts and nodes by degree.
+
+    Goodman (1961), "Snowball sampling".
+
+    Ribeiro and Towsley (2010), "Estimating and sampling graphs with multidimensional random walks",
+    for frontier sampling.
+
+    Lee, Xu and Eun (2012), "Beyond random walk and Metropolis-Hastings samplers", for the
+    non-backtracking walk.
+
+    Ahmed, Neville and Kompella (2013), "Network sampling: from static to streaming graphs", for
+    induced edges.
 
     Examples
     --------

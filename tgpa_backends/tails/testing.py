@@ -57,8 +57,8 @@ class PowerLawTest(Result):
     >>> import tgpa_backends as tg
     >>> degrees = tg.degrees(tg.generate(tg.TGPA.from_exponent(2.5), 10_000, rng=1))
     >>> test = tg.power_law_test(degrees, discrete=True, replicates=100, rng=1)
-    >>> test.heavy, round(test.alpha, 1), test.bounds, test.verdict
-    (True, 2.4, '2.41 to 2.98', 'supported')
+    >>> test.heavy, round(test.alpha, 2), test.bounds, test.verdict
+    (True, 2.44, '2.41 to 2.98', 'supported')
     """
 
     heavy: bool

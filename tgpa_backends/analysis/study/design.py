@@ -157,10 +157,10 @@ def _subjects(source: Any, choices: dict[str, Any]) -> tuple[list[Slot], Setting
         settings = replace(defaults, **choices).checked()
         models = family(settings.graphs)
     elif isinstance(source, Model):
-        own: dict[str, Any] = (
-            {"n": len(source.degrees)} if isinstance(source, Configuration) else {}
-        )
-        settings = replace(Settings(), **own | choices).checked()
+        defaults = Settings()
+        if isinstance(source, Configuration):
+            defaults = Settings(n=len(source.degrees))
+        settings = replace(defaults, **choices).checked()
         models = [source] * settings.graphs
     elif isinstance(source, list | tuple) and all(isinstance(m, Model) for m in source):
         if not 0 < len(source) <= choices.get("graphs", len(source)):

@@ -114,7 +114,8 @@ def _edge_columns(grid: Grid, used: list[int], weight: int | None, options: Read
     columns: Columns = {}
     if weight is not None and options.weighted is not False:
         columns["weight"] = Column("float", cells.numbers(grid, weight, options.decimal))
-        used = used + [weight] * (not grid.header or grid.header[weight] == "weight")
+        if not grid.header or grid.header[weight] == "weight":
+            used = [*used, weight]
     for column, title in enumerate(grid.titles):
         if column not in used and (not grid.header or grid.header[column]):  # not row numbers
             columns = beside(columns, {title: cells.column_of(grid, column, options.decimal)})

@@ -82,7 +82,9 @@ def find_header(
         return headings, lines[start], len(headings)
     if not (heads or told or headed):
         return [], lines[start], max(width, len(rows[start]))
-    header = [""] * (len(rows[start]) == width - 1) + rows[start]  # R's row names have no heading
+    header = list(rows[start])
+    if len(header) == width - 1:  # R's row names have no heading
+        header.insert(0, "")
     return header, lines[start + 1], len(header)
 
 

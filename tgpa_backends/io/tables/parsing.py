@@ -59,8 +59,12 @@ def cleaned(document: streams.Document, options: ReadOptions) -> tuple[bytes, st
 
 def _without_comments(data: bytes, gap: bytes, marks: list[bytes]) -> tuple[bytes, layout.Comments]:
     """Also drop the spaces before a quote, which would make Arrow take it for text."""
-    last = max(map(data.rfind, marks + [gap + b' "'] * (b'"' in data)), default=-1)
-    stop = 0 if last < 0 else data.find(b"\n", last) + 1 or len(data)
+    sought = [*marks, gap + b' "'] if b'"' in data else marks
+    last = max(map(data.rfind, sought), default=-1)
+    stop = 0  # what follows the last line with any of them needs no change
+    if last >= 0:
+        line_end = data.find(b"\n", last)
+        stop = len(data) if line_end < 0 else line_end + 1
     comment = b"|".join(map(re.escape, marks)) or b"(?!)"
     spare = rb'(?<=%b) +(?=")' % re.escape(gap)
     if gap == b" ":  # "1 2 # why" ends in a comment

@@ -150,8 +150,9 @@ class Twin(Model):
         like, copy = self._originals(n, rng)
         if not self.degrees[like].any():
             return Edges(n, [])
-        in_giant = self.components[like] == np.bincount(self.components).argmax()
-        has_giant = 2 * np.bincount(self.components).max() > np.count_nonzero(self.degrees)
+        sizes = np.bincount(self.components)
+        in_giant = self.components[like] == sizes.argmax()
+        has_giant = 2 * sizes.max() > np.count_nonzero(self.degrees)
         component = numbered(self.components[like], copy * ~(in_giant & has_giant))
         if has_giant and len(np.unique(self.communities[like][in_giant])) == 1:
             copy = copy * ~in_giant  # its copies have no edges between communities to join them by
