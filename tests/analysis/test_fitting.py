@@ -1,6 +1,8 @@
 import io
-from dataclasses import dataclass
-from itertools import combinations
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
@@ -9,6 +11,27 @@ import pytest
 from graphs import PAW, from_networkx
 
 import tgpa_backends as tg
+
+N = 2000
+# In standard deviations: the fit's own 2.5, and 4 standard errors of the gap between two graphs.
+ALIKE = 2.5 + 4 * math.sqrt(2)
+
+
+def by_igraph(graph):
+    """The fitted statistics, without the code that the fit uses."""
+    local = graph.transitivity_avglocal_undirected(mode="zero")
+    return np.array([graph.ecount(), graph.transitivity_undirected(mode="zero"), local])
+
+
+def models_within(model, spread):
+    """A grid over these ranges, less the rates that add up to more than 1."""
+    axes = [
+        range(low, high + 1) if isinstance(low, int) else np.unique(np.linspace(low, high, 25))
+        for low, high in spread.values()
+    ]
+    for values in product(*axes):
+        with suppress(tg.InputError):
+            yield replace(model, **dict(zip(spread, values, strict=True)))
 
 
 @pytest.mark.parametrize(
@@ -25,13 +48,25 @@ import tgpa_backends as tg
     ],
     ids=repr,
 )
-def test_known_parameters_lie_within_the_stated_spread(model):
+def test_the_spread_holds_the_known_parameters_and_no_far_ones(model):
     """docs/fitting.md has the measured rate at which the spread misses."""
-    found = tg.fit(tg.generate(model, 2000, backend="scipy", rng=1), type(model), rng=2)
+    rng = np.random.default_rng(0)
+
+    def statistics_of(model):
+        graph = tg.generate(model, N, backend="igraph", rng=rng)
+        return by_igraph(graph.as_undirected())
+
+    network = tg.generate(model, N, backend="igraph", rng=1)
+    found = tg.fit(network, type(model), backend="scipy", rng=2)
     assert found.reached
+    observed = by_igraph(network.as_undirected())
+    sd = np.std([statistics_of(model) for _ in range(30)], axis=0, ddof=1)
     for name, (low, high) in found.spread.items():
         assert low <= getattr(model, name) <= high
-        assert high - low < 0.6 * max(1, getattr(model, name))
+        for end in low, high:  # with some value of the other parameter, it gives such a network
+            at_end = models_within(found.model, found.spread | {name: (end, end)})
+            gaps = (np.abs(statistics_of(each) - observed) for each in at_end)
+            assert any((gap <= ALIKE * sd).all() for gap in gaps), f"{name} = {end}"
 
 
 @pytest.mark.parametrize("model", [tg.BarabasiAlbert(4), tg.ErdosRenyi(edges=900)], ids=repr)

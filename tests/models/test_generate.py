@@ -1,5 +1,7 @@
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import numpy as np
 import pytest
@@ -34,14 +36,31 @@ def test_every_model_is_pinned():
 
 @pytest.mark.parametrize("model", PINNED, ids=repr)
 def test_one_seed_gives_one_graph(backend, model):
-    for threads in 1, 3:
-        with tg.use_threads(threads):
-            graph = tg.generate(pickle.loads(pickle.dumps(model)), 300, backend=backend, rng=1)
-        assert backend.owns(graph)
-        assert tg.edge_hash(graph) == PINNED[model]
+    graph = tg.generate(pickle.loads(pickle.dumps(model)), 300, backend=backend, rng=1)
+    assert backend.owns(graph)
+    assert tg.edge_hash(graph) == PINNED[model]
     edges = edges_of(graph)
     assert edges.n == 300
     assert len(edges) == edges.adjacency(directed=True).edge_count
+
+
+@pytest.mark.parametrize("model", PINNED, ids=repr)
+def test_threads_that_generate_at_once_do_not_disturb_each_other(model):
+    """The kernels release the GIL, so any state that they shared would show."""
+    n = None if isinstance(model, tg.Configuration) else 3000
+    seeds = range(3)
+    together = Barrier(len(seeds), timeout=60)
+
+    def hash_of(seed):
+        return tg.edge_hash(tg.generate(model, n, backend="scipy", rng=seed))
+
+    def hash_beside_the_others(seed):
+        together.wait()
+        return hash_of(seed)
+
+    alone = [hash_of(seed) for seed in seeds]
+    with ThreadPoolExecutor(len(seeds)) as pool:
+        assert list(pool.map(hash_beside_the_others, seeds)) == alone
 
 
 @pytest.mark.parametrize("model", [m for m in PINNED if isinstance(m, base.GrowthModel)], ids=repr)

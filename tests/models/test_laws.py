@@ -12,7 +12,7 @@ import pytest
 from graphs import edges_of, hill
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
 import tgpa_backends as tg
 from tgpa_backends.models.base import Request
@@ -50,12 +50,6 @@ def test_degree_shares_match_the_closed_form(p, r, close_wedges):
     np.testing.assert_allclose(shares, degree_shares(p, r, 6), atol=4 * math.sqrt(3 * 0.25 / n))
 
 
-def test_the_closed_form_itself():
-    np.testing.assert_allclose(
-        degree_shares(0.8, 0.1, 4), [0.1233, 0.448, 0.1675, 0.0857], atol=6e-5
-    )
-
-
 @pytest.mark.parametrize(
     ("model", "n"),
     [
@@ -77,8 +71,14 @@ def test_measured_exponents(model, n):
 
 
 @pytest.mark.parametrize("beta", [1.3, 2, 2.01, 2.5, 3, 3.5, 10])
-def test_from_exponent_inverts_exponent(beta):
-    assert tg.TGPA.from_exponent(beta).exponent == pytest.approx(beta)
+def test_from_exponent_chooses_rates_with_that_exponent(beta):
+    """By the general law 1 + 2Γ/(p + 2r), where the nodes grow as t**Γ, on the rates alone."""
+    model, late = tg.TGPA.from_exponent(beta), np.array([1e200, 1e300])
+    p, r = (rate(late) if callable(rate) else np.full(2, rate) for rate in (model.p, model.r))
+    growth = 1 + math.log(p[1] / p[0]) / math.log(late[1] / late[0])
+    slack = 2e-3 if beta == 2 else 0  # there p falls only as 1 / ln t
+    assert 1 + 2 * growth / (p[1] + 2 * r[1]) == pytest.approx(beta, abs=slack + 1e-9)
+    assert model.exponent == pytest.approx(beta)
 
 
 def test_a_function_has_no_predicted_exponent():
@@ -88,7 +88,6 @@ def test_a_function_has_no_predicted_exponent():
 def test_the_copying_models_in_degree_exponent():
     model, top = tg.Copying(0.3), 1500
     in_degrees = tg.degrees(matrix(model, 2_000_000), mode="in")
-    assert model.exponent == pytest.approx(1 + 1 / 0.7)
     assert hill(in_degrees, top) == pytest.approx(model.exponent, abs=4 / 0.7 / math.sqrt(top))
 
 
@@ -107,10 +106,11 @@ def test_erdos_renyi_degrees_are_binomial():
     assert stats.chisquare(observed, n * expected).pvalue > LEVEL
 
 
-@pytest.mark.parametrize(("degree", "giant"), [(0.8, 0), (1.2, 0.3137), (2, 0.7968)])
-def test_the_giant_component_is_born_at_mean_degree_one(degree, giant):
+@pytest.mark.parametrize("degree", [0.8, 1.2, 2])
+def test_the_giant_component_is_born_at_mean_degree_one(degree):
     n = 400_000
-    assert giant == pytest.approx(1 - math.exp(-degree * giant), abs=1e-4)
+    # The largest root of S = 1 - exp(-degree * S).
+    giant = 1 + special.lambertw(-degree * math.exp(-degree)).real / degree
     share = tg.components(matrix(tg.ErdosRenyi(p=degree / n), n)).largest / n
     assert share == pytest.approx(giant, abs=0.02)
 

@@ -7,6 +7,7 @@ import re
 import runpy
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import networkx as nx
@@ -94,17 +95,35 @@ def run_example(monkeypatch, name, *arguments):
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
 
 
-def test_table_1(monkeypatch, capsys, tmp_path):
+# Edges; global and mean local clustering; and both at order 3. Each is from a single graph.
+PUBLISHED_TABLE_1 = {
+    (18_000, 0.987, 150): "640e3 0.25 0.22 0.118 0.03",
+    (13_000, 0.99, 58): "502e3 0.104 0.185 0.034 0.025",
+    (7_000, 0.987, 100): "207e3 0.298 0.251 0.148 0.053",
+}
+
+
+@pytest.mark.parametrize(("n", "p", "m"), PUBLISHED_TABLE_1)
+def test_the_papers_table_1_could_have_come_from_our_graphs(n, p, m):
+    """Each figure is within its rounding, plus 4 standard deviations of one graph, of our mean."""
+    script = runpy.run_path(str(ROOT / "examples" / "table1.py"))
+    assert (n, p, m) in script["ROWS"]
+    model, options = tg.ContractedTGPA(p, m), {"start": script["START"], "backend": "scipy"}
+    # Thirty graphs, since fewer leave the standard deviation itself too uncertain.
+    graphs = (tg.generate(model, n, rng=seed, **options) for seed in range(30))
+    ours = np.array([script["measures"](graph) for graph in graphs])
+    published = map(Decimal, PUBLISHED_TABLE_1[n, p, m].split())
+    for figure, mean, sd in zip(published, ours.mean(0), ours.std(0, ddof=1), strict=True):
+        rounding = 10.0 ** figure.as_tuple().exponent / 2
+        assert float(figure) == pytest.approx(mean, abs=rounding + 4 * sd)
+
+
+def test_the_table_1_script_adds_a_row_for_a_file(monkeypatch, capsys, tmp_path):
     (paw := tmp_path / "paw.txt").write_text("0 1\n1 2\n0 2\n2 3\n")
-    run_example(monkeypatch, "table1.py", "--backend", "scipy", paw)
+    run_example(monkeypatch, "table1.py", "--backend", "scipy", "--seeds", 1, paw)
     rows = np.array([line.split()[-5:] for line in capsys.readouterr().out.splitlines()[1:]], float)
-    means_of_30_seeds_by_another_program = [
-        [614e3, 0.257, 0.230, 0.120, 0.034],
-        [506e3, 0.102, 0.182, 0.034, 0.025],
-        [218e3, 0.288, 0.244, 0.141, 0.049],
-    ]
-    np.testing.assert_allclose(rows[:3], means_of_30_seeds_by_another_program, rtol=0.05)
-    assert rows[3, :2].tolist() == [4, 0.6]
+    assert len(rows) == len(PUBLISHED_TABLE_1) + 1
+    assert rows[-1] == pytest.approx([4, 3 / 5, 7 / 12, 0, 0], abs=5e-5)
 
 
 @pytest.mark.usefixtures("readers_folder")

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import tgpa_backends as tg
 from tgpa_backends.tails import ccdf, linear_bins, log_bins, power_law_variates
@@ -33,10 +34,25 @@ def test_the_ccdf_of_an_exact_power_law_is_a_line():
     assert (curve.slope, curve.intercept, curve.alpha) == pytest.approx((-1, 0, 2))
 
 
-def test_linear_bins_underestimate_alpha_and_the_others_come_close():
+def test_logarithmic_bins_of_an_exact_power_law_give_its_exponent():
+    # At exponent 2.5, a bin four times as far out holds an eighth as many values.
+    values = np.repeat(1.5 * 4.0 ** np.arange(6), 8 ** np.arange(5, -1, -1))
+    assert log_bins(values, discrete=False, ratio=4, xmin=1).alpha == pytest.approx(2.5)
+
+
+def test_the_line_is_scipys_regression_on_the_occupied_bins():
+    values = power_law_variates(2.5, 10**6, discrete=False, rng=1)
+    edges = 2.0 ** np.arange(40)
+    density = np.histogram(values, edges, density=True)[0]
+    centres, occupied = np.sqrt(edges[:-1] * edges[1:]), density > 0
+    line = stats.linregress(np.log(centres[occupied]), np.log(density[occupied]))
+    curve = log_bins(values, discrete=False, xmin=1)
+    assert (curve.alpha, curve.intercept) == pytest.approx((-line.slope, line.intercept))
+
+
+def test_linear_bins_underestimate_alpha_and_the_ccdf_comes_close():
     values = power_law_variates(2.5, 10**6, discrete=False, rng=1)
     assert linear_bins(values, discrete=False).alpha < 2.2
-    assert log_bins(values, discrete=False).alpha == pytest.approx(2.5, abs=0.25)
     assert ccdf(values).alpha == pytest.approx(2.5, abs=0.01)
 
 
