@@ -9,7 +9,7 @@ OLDEST := $(PREFIX)-oldest
 PYTEST = OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 $(1)/bin/python -m pytest \
 	--numprocesses=auto --maxprocesses=4
 
-.PHONY: install demo test test-oldest lint bench
+.PHONY: install demo test test-oldest lint docs bench
 
 install: $(PREFIX)/installed
 ifeq ($(CONDA),)
@@ -32,7 +32,7 @@ endif
 	touch $@
 
 $(PREFIX)/installed: $(PREFIX)/created pyproject.toml
-	$(RUN) -m pip install --quiet --editable ".[networkit,excel,dask,dev]"
+	$(RUN) -m pip install --quiet --editable ".[networkit,excel,dask,dev,docs]"
 	touch $@
 
 # uv picks the lowest version that pyproject.toml allows of each dependency; pip cannot.
@@ -60,6 +60,11 @@ lint: install
 	$(RUN) -m ruff format --check .
 	$(RUN) -m mypy
 	$(PREFIX)/bin/lint-imports
+
+docs: install
+	rm -rf build/docs
+	$(RUN) -m sphinx --quiet --fail-on-warning --conf-dir docs . build/docs
+	@echo "The manual is at build/docs/index.html"
 
 bench: install
 	$(RUN) benchmarks/run.py $(ONLY)
