@@ -75,21 +75,36 @@ class Cell:
 
 @dataclass(frozen=True)
 class Comparison(Result):
-    """The models that reach the network, ranked on what their fit did not see.
+    """What `compare` found: the models that match the network, ranked on held-out statistics.
 
     Attributes
     ----------
     ranks : dict
-        Each such model's mean rank, by closeness, over the held-out statistics; best first.
+        For each model that reaches the network's edges and clustering, its mean rank by closeness
+        over the held-out statistics. The best comes first.
     closest : list of str
         The first of them, and any that cannot be told from it. Empty if no model reaches.
     errors : dict
         The mean relative error on the held-out statistics, of every model and of the twin.
     told : dict
-        How many numbers each of those holds.
+        How many numbers each of those holds: a measure of how much it can know of the network.
+    replicates : int
+        How many graphs were drawn from each model.
+    estimated_distances : bool
+        Whether distances are estimates, from sampled sources.
     fits : dict
         Every model's `ModelFit`.
     cells : list of Cell
+        For each ``model`` and ``statistic``: whether it was ``fitted``, the ``observed`` value, and
+        the ``mean``, ``low`` and ``high`` (the middle 95%) of the model's graphs.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> g = tg.generate(tg.BarabasiAlbert(3), 300, rng=1)
+    >>> found = tg.compare(g, ["barabasi-albert", "erdos-renyi"], rng=2)
+    >>> found.closest, found.fits["barabasi-albert"].model
+    (['barabasi-albert'], BarabasiAlbert(m=3))
     """
 
     ranks: dict[str, float]
@@ -121,13 +136,15 @@ class Comparison(Result):
             tied = " and ".join(self.closest)
             verdict = f"Of the models that reach {reach}, {tied} cannot be told apart."
         forms = [name for name in self.fits if name.endswith("tgpa")]
-        return verdict + " TGPA loses." * bool(forms and not set(forms) & set(self.closest))
+        tgpa_loses = forms and set(forms).isdisjoint(self.closest)
+        return f"{verdict} TGPA loses." if tgpa_loses else verdict
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each model and statistic."""
         return frame_of(self.cells)
 
     def to_csv(self) -> str:
+        """The rows of `to_frame` as CSV text."""
         columns = [each.name for each in dataclasses.fields(Cell)]
         return Table("", columns, list(map(dataclasses.astuple, self.cells))).to_csv()
 
@@ -135,6 +152,8 @@ class Comparison(Result):
         return {"verdict": self.sentence} | super().to_dict()
 
     def table(self) -> Table:
+        unranked = [name for name in self.errors if name not in self.ranks]
+        unranked.sort(key=lambda name: self.errors[name])
         rows = [
             (
                 name,
@@ -144,9 +163,7 @@ class Comparison(Result):
                 self.told[name],
                 self.fits[name].model if name in self.fits else "the yardstick",
             )
-            for name in dict.fromkeys(
-                [*self.ranks, *sorted(self.errors, key=self.errors.__getitem__)]
-            )
+            for name in [*self.ranks, *unranked]
         ]
         notes = [
             self.sentence,
@@ -154,8 +171,9 @@ class Comparison(Result):
             f"Each cell is the mean of {self.replicates} graphs (of at most {_TWINS} twins), with "
             "their middle 95%. Degree distance is the largest gap from the network's cumulative "
             "degree distribution. What a model is given does not count towards its rank or error.",
-            *(["Distances are estimates, from sampled sources."] * self.estimated_distances),
         ]
+        if self.estimated_distances:
+            notes.append("Distances are estimates, from sampled sources.")
         columns = "model", "reached", "mean rank", "held-out error", "numbers told", "parameters"
         return Table("Models", columns, rows, notes)
 
@@ -193,14 +211,19 @@ def compare(
     Parameters
     ----------
     graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs. Its simple undirected graph
+        is the target.
     models : list of Model classes, names or models
-        A class or a name is fitted. A model is taken with the parameters that it has.
+        A class or a name is fitted. A model is taken with the parameters that it has. The default
+        has both forms of TGPA, GPA and five classic models.
     replicates : int
-        How many graphs to draw from each.
-    executor, scheduler
-        Where they are drawn, as in `ensemble`.
+        How many graphs to draw from each, at least 2.
+    executor : concurrent.futures.Executor, optional
+        Where the graphs are drawn. Unset: on threads.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster, in place of an executor.
     backend : str or GraphBackend, optional
-        The library that measures the network. Simulations use the kernels.
+        The library that measures the network. This package measures the simulated graphs itself.
     rng : int or numpy.random.Generator, optional
         One seed gives one result wherever it runs.
 
@@ -208,10 +231,16 @@ def compare(
     -------
     Comparison
 
+    Raises
+    ------
+    InputError
+        If no model is given, one cannot be fitted, or the graph has under 4 nodes or no edge.
+
     Examples
     --------
     >>> import networkx as nx
-    >>> compare(nx.karate_club_graph(), "erdos-renyi", rng=1).sentence
+    >>> import tgpa_backends as tg
+    >>> tg.compare(nx.karate_club_graph(), "erdos-renyi", rng=1).sentence
     "No model reaches the network's edges and clustering, so none is ranked."
     """
     candidates = _labelled([models] if isinstance(models, str | type | Model) else models)
@@ -276,11 +305,10 @@ def _measure(reference: Ints, exact: bool, edges: Edges, rng: np.random.Generato
 
 def _statistics(found: Measured, reference: Ints) -> Floats:
     """`reference` has the degrees from which the degree distance is taken."""
-    counts = (
-        np.bincount(each, minlength=len(reference)) for each in (found.graph.degrees, reference)
-    )
+    n = len(reference)
+    surplus = np.bincount(found.graph.degrees, minlength=n) - np.bincount(reference, minlength=n)
     special = {
-        "degree_distance": np.abs(np.cumsum(np.subtract(*counts))).max() / len(reference),
+        "degree_distance": np.abs(np.cumsum(surplus)).max() / n,
         "global_clustering_3": np.nan_to_num(found.third.global_coefficient),
     }
     held_out = [special[name] if name in special else NAMED[name](found) for name in _HELD_OUT]

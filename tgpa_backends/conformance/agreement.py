@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _LARGEST_GRAPH = 5e7  # nodes plus edges, for a library slower than a compiled one by its slowness
 _DISTANCE_COST = 2.5e9  # every library pays it, so it is half of what `describe` allows
 _QUICK_DISTANCE_COST = 2e7
-_BARE_CALL_PATHS = 2e9  # the bare clustering calls walk every two-edge path
+_BARE_CALL_PATHS = 2e9  # the libraries' own clustering functions walk every two-edge path
 _ATTRIBUTES = "attributes kept"
 _CAUSES = {"loops": "loops", "repeats": "repeated edges", "direction": "direction"}
 
@@ -53,7 +53,33 @@ class Row:
 
 @dataclass(frozen=True)
 class Agreement(Validation):
-    """A value is None where a library would take too long. `bare_calls` are sentences."""
+    """What `validate` found for a graph: each measure, as each library computes it.
+
+    Attributes
+    ----------
+    versions : dict
+        The version of each backend that took part.
+    missing : dict
+        For each backend that is not installed, how to get it.
+    edge_hash : str
+        The graph's `edge_hash`.
+    distance_sources : int or None
+        If set, distances are estimates from so many nodes, the same for every library.
+    rows : list of Row
+        For each ``measure``: its ``values`` by backend (None where one would take too long), their
+        largest ``difference``, whether the code behind them is ``independent``, and whether each
+        ``agrees`` node by node.
+    bare_calls : list of str
+        A sentence for each library function that, called directly on this graph, would give another
+        number, with the reason.
+
+    Examples
+    --------
+    >>> import tgpa_backends as tg
+    >>> found = tg.validate([(0, 1), (1, 2), (2, 0), (2, 3)], backends=["igraph", "scipy"])
+    >>> {row.measure: row.values for row in found.rows}["global clustering"]
+    {'igraph': 0.6, 'scipy': 0.6}
+    """
 
     edge_hash: str
     distance_sources: int | None
@@ -203,7 +229,7 @@ def _row(measure: str, found: dict[str, Any], independent: bool) -> Row:
     undefined = np.isnan(numbers).all()
     difference = 0 if undefined else np.ptp(numbers).item()
     agrees = difference == 0 and all(np.array_equal(a[1], answers[0][1]) for a in answers)
-    values = {name: answer and answer[0] for name, answer in found.items()}
+    values = {name: answer[0] if answer else None for name, answer in found.items()}
     return Row(measure, values, difference, independent, agrees)
 
 
@@ -211,17 +237,15 @@ def _bare_calls(graph: _Measured, ours: dict[str, Any], users_own: bool) -> Iter
     edges = graph.structure
     repeats = len(edges) - edges.loops - graph.adjacency.edge_count
     present = {"loops": edges.loops, "repeats": repeats, "direction": edges.directed}
-    slow = (
-        np.square(np.bincount(edges.ends.ravel()), dtype=float).sum()
-        > _BARE_CALL_PATHS / graph.backend.slowness**2
-    )
-    # Bare calls check nothing, so they get a graph without holes or filters.
+    two_edge_paths = np.square(np.bincount(edges.ends.ravel()), dtype=float).sum()
+    slow = two_edge_paths > _BARE_CALL_PATHS / graph.backend.slowness**2
+    # These functions check nothing, so they get a graph without holes or filters.
     copy = graph.backend.from_edges(edges) if users_own else graph.graph
     for call in ask(graph.backend, "bare_calls", copy) if len(edges) else ():
         causes = [_CAUSES[cause] for cause in call.minds if present[cause]]
         if not (causes or call.convention) or not ours[call.measure]:
             continue
-        why = [f"does not set aside {' or '.join(causes)}"] if causes else []
+        why = [f"does not ignore {' or '.join(causes)}"] if causes else []
         why += [call.convention] if call.convention else []
         if any(present[cause] for cause in call.crashes_on):
             outcome = "can crash on such a graph"
@@ -236,4 +260,5 @@ def _bare_calls(graph: _Measured, ours: dict[str, Any], users_own: bool) -> Iter
                 if math.isclose(value, defined, abs_tol=1e-9) or np.isnan([value, defined]).all():
                     continue
                 outcome = f"gives {value:,.7g} in place of {defined:,.7g}"
-        yield f"{graph.backend.name}'s bare {call.name} {outcome}: it {', and '.join(why)}."
+        called = f"Called directly, {graph.backend.name}'s {call.name}"
+        yield f"{called} {outcome}: it {', and '.join(why)}."

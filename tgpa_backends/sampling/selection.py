@@ -61,7 +61,9 @@ class Selection(Result):
 
     Examples
     --------
-    >>> walk = select_sample([(0, 1), (1, 2), (2, 3)], "non_backtracking", size=4, start=2, rng=1)
+    >>> import tgpa_backends as tg
+    >>> path = [(0, 1), (1, 2), (2, 3)]
+    >>> walk = tg.select_sample(path, "non_backtracking", size=4, start=2, rng=1)
     >>> walk.order.tolist(), walk.visits.tolist()
     ([2, 3, 1, 0], [1, 1, 2, 1])
     """
@@ -74,14 +76,17 @@ class Selection(Result):
 
     @property
     def ids(self) -> NDArray[Any]:
+        """The chosen nodes, as the original's library knows them."""
         return self._ids_at(self.positions)
 
     @property
     def order(self) -> NDArray[Any]:
+        """The same ids, in the order in which the sampler first came to them."""
         return self._ids_at(self._choice.order)
 
     @property
     def visits(self) -> Ints:
+        """How often the sampler visited each of `ids`."""
         counted = self._choice.visits
         return np.ones(len(self.positions), np.int64) if counted is None else counted[self._turns]
 
@@ -172,19 +177,45 @@ def select_sample(
 
     Parameters
     ----------
-    graph, method, fraction, size, start, directed
-        What to sample, how and how much, as for `sample`.
-    burn, referrals, restart, walkers, engine, backend, rng
-        As for `sample`.
+    graph : graph
+        Any library's graph, an edge table, a matrix or a list of pairs.
+    method : str
+        The sampler, as for `sample`.
+    fraction : float, optional
+        The share of the nodes to choose, above 0 and up to 1.
+    size : int, optional
+        The number of nodes, in place of `fraction`.
+    start : node or list of nodes, optional
+        Where a search or walk sets out, by name or else by id.
+    directed : bool
+        Have a search or walk follow the arcs of a directed graph.
+    burn, restart : float
+        The chances, from 0 to 1, that a forest fire passes to each neighbour, and that a
+        "restart_walk" goes back to its start at each step.
+    referrals, walkers : int
+        The most new nodes that each node of a snowball brings in, and how many walkers "frontier"
+        has. Both are at least 1.
+    engine : {"bulk", "stepwise"}
+        Choose in compiled code, or by a literal crawl over the library's neighbour lists.
+    backend : str or GraphBackend, optional
+        The library that is to make the cut. Unset: the graph's own.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one choice on every backend.
 
     Returns
     -------
     Selection
         Its ``cut()`` is the sample.
 
+    Raises
+    ------
+    InputError
+        If the size is out of range, or a `start` is no node of the graph.
+
     Examples
     --------
-    >>> select_sample([(0, 1), (1, 2), (2, 3)], "breadth_first", 0.5, rng=1).ids.tolist()
+    >>> import tgpa_backends as tg
+    >>> tg.select_sample([(0, 1), (1, 2), (2, 3)], "breadth_first", 0.5, rng=1).ids.tolist()
     [2, 3]
     """
     prepared, rules = Prepared.of(graph, backend), Rules(burn, referrals, restart, walkers)
@@ -275,9 +306,9 @@ def sample(
 ) -> Any:
     """Sample some of a graph's nodes, as a new graph with all their attributes.
 
-    The samplers ignore weights, and a crawl that runs dry goes on from a uniform unseen node. One
-    seed gives one sample on every backend. A sample's own numbers are not the whole network's: for
-    those, use `estimate`.
+    The samplers ignore weights, and a crawl with no unseen neighbour left goes on from a uniform
+    unseen node. One seed gives one sample on every backend. A sample's own numbers are not the
+    whole network's: for those, use `estimate`.
 
     Parameters
     ----------
@@ -298,17 +329,17 @@ def sample(
     directed : bool
         Have a search or walk follow the arrows of a directed graph.
     burn : float
-        The chance that a forest fire passes to each neighbour.
+        The chance that a forest fire passes to each neighbour, from 0 to 1.
     referrals : int
-        The most new nodes that each node of a snowball brings in.
+        The most new nodes that each node of a snowball brings in, at least 1.
     restart : float
-        The chance, at each step, that a "restart_walk" goes back to where it set out.
+        The chance, at each step, that a "restart_walk" goes back to where it set out, from 0 to 1.
     walkers : int
         How many walkers "frontier" has, unless `start` places them.
     attributes : mapping, optional
         The names and types of the attributes that you attached to a NetworKit graph.
     engine : {"bulk", "stepwise"}
-        Choose in a compiled kernel, or by a literal crawl over the library's neighbour lists. The
+        Choose in compiled code, or by a literal crawl over the library's neighbour lists. The
         two agree in distribution, not seed for seed.
     backend : str or GraphBackend, optional
         The library that is to make the cut. Unset: the graph's own.
@@ -329,14 +360,24 @@ def sample(
     References
     ----------
     Leskovec and Faloutsos (2006), "Sampling from large graphs", for the forest fire, the walk with
-    restarts and nodes by degree; Goodman (1961) for the snowball; Ribeiro and Towsley (2010) for
-    frontier sampling; Lee, Xu and Eun (2012) for the non-backtracking walk; and Ahmed, Neville and
-    Kompella (2013) for induced edges.
+    restarts and nodes by degree.
+
+    Goodman (1961), "Snowball sampling".
+
+    Ribeiro and Towsley (2010), "Estimating and sampling graphs with multidimensional random walks",
+    for frontier sampling.
+
+    Lee, Xu and Eun (2012), "Beyond random walk and Metropolis-Hastings samplers", for the
+    non-backtracking walk.
+
+    Ahmed, Neville and Kompella (2013), "Network sampling: from static to streaming graphs", for
+    induced edges.
 
     Examples
     --------
     >>> import networkx as nx
-    >>> part = sample(nx.les_miserables_graph(), "snowball", size=15, start="Valjean", rng=1)
+    >>> import tgpa_backends as tg
+    >>> part = tg.sample(nx.les_miserables_graph(), "snowball", size=15, start="Valjean", rng=1)
     >>> type(part).__name__, len(part), "Valjean" in part
     ('Graph', 15, True)
     """
