@@ -5,19 +5,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import Row, table1_graph, warm
+from harness import Row, network, size, warm
 
 import tgpa_backends as tg
 
-DESCRIBE = """
-import sys, igraph
-g = igraph.Graph.Read_Edgelist(sys.argv[1], directed=False).simplify()
+START = "import sys, igraph; igraph.set_random_number_generator(None)\n"
+READ = START + "g = igraph.Graph.Read_Edgelist(sys.argv[1], directed=False)\n"
+CONVERT = READ + "g.write(sys.argv[2])"
+DESCRIBE = f"""{READ}g.simplify()
 g.transitivity_undirected(), g.transitivity_avglocal_undirected(), g.assortativity_degree()
 g.coreness(), g.components(), g.path_length_hist()
 """
-GENERATE = (
-    "import sys, igraph; igraph.Graph.Barabasi(int(sys.argv[1]), 2).write_edgelist(sys.argv[2])"
-)
+GENERATE = START + "igraph.Graph.Barabasi(int(sys.argv[1]), 2).write_edgelist(sys.argv[2])"
+PEER = "an igraph script"
 
 
 def python(*words):
@@ -30,15 +30,22 @@ def tgpa(*words):
 
 
 def rows():
-    yield Row("import tgpa_backends", "the limit", python("-c", "import tgpa_backends"), 0.4, 1)
-    yield Row("tgpa --help", "the limit", tgpa("--help"), 0.4, 1)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "graph.txt")
-        for n in 1000, 10**6:
+        path, target = Path(folder, "graph.txt"), Path(folder, "graph.graphml")
+
+        def generate(n):
             ours = tgpa("generate", "barabasi-albert", "--m", 2, "-n", n, "-o", path)
-            peer = python("-c", GENERATE, n, path)
-            yield Row(f"tgpa generate, {n:,} nodes", "an igraph script", ours, peer)
-        for graph in tg.generate(tg.TGPA(1), 1000, rng=1), table1_graph("igraph"):
-            graph.write_edgelist(str(path))
-            ours, peer = tgpa("describe", path), python("-c", DESCRIBE, path)
-            yield Row(f"tgpa describe, {graph.ecount():,} edges", "an igraph script", ours, peer)
+            return ours, python("-c", GENERATE, n, path)
+
+        def describe():
+            return tgpa("describe", path), python("-c", DESCRIBE, path)
+
+        work = "`tgpa generate`, `describe` and `convert`, 1,000 nodes"
+        yield Row(work, PEER, *generate(1000), "generate")
+        yield Row(work, PEER, *describe(), "describe")
+        times = tgpa("convert", path, target), python("-c", CONVERT, path, target)
+        yield Row(work, PEER, *times, "convert")
+        yield Row("`tgpa generate`, 10^6 nodes", PEER, *generate(size(10**6)))
+        name, edges = network()
+        tg.convert(edges, "igraph").write_edgelist(str(path))
+        yield Row(f"`tgpa describe`, {name}", PEER, *describe())

@@ -1,23 +1,22 @@
 """Conversions and exports, beside every converter that the libraries have."""
 
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 import igraph as ig
 import numpy as np
-from harness import Row, libraries, seconds, warm
+from harness import Row, libraries, seconds, size, warm
 
 import tgpa_backends as tg
-
-N = 10**6
 
 
 def attributed(graph):
     """A copy with names, ages, flags, weights and kinds of edge."""
     graph, rng = graph.copy(), np.random.default_rng(1)
-    graph.vs["name"] = [f"user{node}" for node in range(N)]
-    graph.vs["age"] = rng.integers(100, size=N).tolist()
-    graph.vs["member"] = (rng.random(N) < 0.5).tolist()
+    n = graph.vcount()
+    graph.vs["name"] = [f"user{node}" for node in range(n)]
+    graph.vs["age"] = rng.integers(100, size=n).tolist()
+    graph.vs["member"] = (rng.random(n) < 0.5).tolist()
     graph.es["weight"] = rng.random(graph.ecount()).tolist()
     graph.es["kind"] = rng.choice(["call", "mail", "visit"], graph.ecount()).tolist()
     return graph
@@ -45,30 +44,39 @@ def converters(with_attributes):
 
 
 def conversions(graph, with_attributes):
+    kind = "with five attributes" if with_attributes else "bare"
+    small, start = graph.induced_subgraph(range(1000)), cache(partial(tg.convert, graph))
     for source, target, name, convert in converters(with_attributes):
-        start = tg.convert(graph, source)
-        ours = warm(partial(tg.convert, start, target), repeats=3)
-        theirs = seconds(partial(convert, start), 3)
-        work = (
-            f"{source} to {target}, 10^6 nodes, {'five attributes' if with_attributes else 'bare'}"
-        )
-        yield Row(work, f"`{name}`", ours, theirs, 10 if name == "to_graph_tool" else 2)
+        tg.convert(tg.convert(small, source), target)  # loads the kernels
+        ours = seconds(partial(tg.convert, start(source), target))
+        theirs = seconds(partial(convert, start(source)))
+        if name == "to_graph_tool":
+            work, peer = f"`convert` igraph to graph-tool, 10^6 nodes, {kind}", f"`{name}`"
+        else:
+            work, peer = f"`convert` other pairs, 10^6 nodes, {kind}", "the libraries' converters"
+        yield Row(work, peer, ours, theirs, name)
 
 
 def exports(graph):
-    peers = {"igraph": ("get_edgelist", 50), "networkit": ("iterEdges", 2)}
-    for name in peers.keys() & libraries():
-        (method, target), native = peers[name], tg.convert(graph, name)
-        pairs = getattr(native, method)
-        ours = warm(partial(tg.get_backend(name).to_edges, native))
-        theirs = seconds(lambda pairs=pairs: np.fromiter(chain.from_iterable(pairs()), np.int32))
-        yield Row(
-            f"Export {name}'s edges, 10^6 nodes", f"`{method}` into an array", ours, theirs, target
-        )
+    for name, title, method in (
+        ("igraph", "igraph", "get_edgelist"),
+        ("networkit", "NetworKit", "iterEdges"),
+    ):
+        if name in libraries():
+            native = tg.convert(graph, name)
+            ours = warm(partial(tg.get_backend(name).to_edges, native))
+            theirs = seconds(partial(as_array, getattr(native, method)))
+            yield Row(
+                f"Export {title}'s edges, 10^6 nodes", f"`{method}` to an array", ours, theirs
+            )
+
+
+def as_array(pairs):
+    return np.fromiter(chain.from_iterable(pairs()), np.int32)
 
 
 def rows():
-    graph = tg.generate(tg.TGPA(0.8, 0.1), N, backend="igraph", rng=1)
+    graph = tg.generate(tg.TGPA(0.8, 0.1), size(10**6), backend="igraph", rng=1)
     yield from exports(graph)
     yield from conversions(graph, with_attributes=False)
     yield from conversions(attributed(graph), with_attributes=True)

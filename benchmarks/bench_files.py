@@ -1,97 +1,174 @@
-"""Reading and writing files, beside the libraries' own readers and writers."""
+"""Reading and writing files. The peer is the fastest of several ways, found on a smaller file."""
 
-import subprocess
-import sys
 import tempfile
 from functools import partial
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
+import igraph as ig
 import numpy as np
 import pandas as pd
-from harness import Row, libraries, seconds
+import pyarrow as pa
+from harness import Row, fastest, libraries, seconds, size, warm
+from pyarrow import csv
+from scipy import sparse
 
 import tgpa_backends as tg
-from tgpa_backends import io
 
 
-def random_edges(count, labelled=False):
-    """Mean degree 20, and no isolated node, so that every reader finds the same graph."""
+def random_graph(count, labelled=False):
+    """A simple igraph of mean degree 20 without isolated nodes, which every reader finds alike."""
     n, rng = count // 10, np.random.default_rng(1)
-    ends = np.column_stack([np.arange(count) // 10, rng.integers(n, size=count)])
+    ends = np.sort(np.column_stack([np.arange(count) // 10, rng.integers(n, size=count)]))
+    ends = ends[(ends[:, 0] != ends[:, 1]) & ~pd.Index(ends @ [n, 1]).duplicated()]
     if not labelled:
-        return tg.Edges(n, ends)
+        return tg.convert(tg.Edges(n, ends), "igraph")
     names = [f"user{node:07}" for node in range(n)]
-    return tg.Edges(n, ends, weights=rng.random(count), names=names)
+    return tg.convert(tg.Edges(n, ends, weights=rng.random(len(ends)), names=names), "igraph")
 
 
-def bulk_load(library, frame):
-    """The fastest way from two columns of node numbers into that library's graph."""
-    sources, targets = (frame[column].to_numpy() for column in frame)
-    n = int(max(sources.max(), targets.max())) + 1
+def parsers():
+    """Ways from a plain list of edges to a table."""
+    by_pandas = partial(pd.read_csv, sep=" ", header=None, names=["u", "v"])
+    ways = {
+        "pandas' C engine": partial(by_pandas, engine="c"),
+        "pandas' pyarrow engine": partial(by_pandas, engine="pyarrow"),
+        "pyarrow": partial(
+            csv.read_csv,
+            read_options=csv.ReadOptions(column_names=["u", "v"]),
+            parse_options=csv.ParseOptions(delimiter=" "),
+        ),
+    }
+    if find_spec("polars"):
+        import polars as pl
+
+        ways["Polars"] = partial(
+            pl.read_csv, separator=" ", has_header=False, new_columns=["u", "v"]
+        )
+    return ways
+
+
+def loaders(library):
+    """The library's own readers, and its ways from n and two arrays of nodes to a graph."""
     if library == "igraph":
-        import igraph
-
-        return igraph.Graph(n, np.column_stack([sources, targets]))
+        return {"`Read_Edgelist`": partial(ig.Graph.Read_Edgelist, directed=False)}, {
+            "an array": lambda n, u, v: ig.Graph(n, np.column_stack([u, v])),
+            "pairs": lambda n, u, v: ig.Graph(n, zip(u.data, v.data, strict=True)),
+        }
     if library == "networkit":
-        import networkit
+        import networkit as nk
 
-        graph = networkit.Graph(n)
-        graph.addEdges((sources.astype(np.uint64), targets.astype(np.uint64)))
+        def add_edges(n, u, v):
+            graph = nk.Graph(n)
+            graph.addEdges((u.view(np.uint64), v.view(np.uint64)))
+            return graph
+
+        def from_csr(n, u, v):
+            upper = sparse.csr_matrix((np.ones(len(u)), (u, v)), (n, n))
+            return nk.GraphFromCsr(upper, directed=False)
+
+        newer = {"`GraphFromCsr`": from_csr} if hasattr(nk, "GraphFromCsr") else {}
+        own = {"`EdgeListReader`": lambda path: nk.graphio.EdgeListReader(" ", 0).read(path)}
+        return own, {"`addEdges`": add_edges} | newer
+    import graph_tool as gt
+
+    def add_edge_list(n, u, v):
+        graph = gt.Graph(n, directed=False)
+        graph.add_edge_list(np.column_stack([u, v]))
         return graph
-    import graph_tool
 
-    graph = graph_tool.Graph(n, directed=False)
-    graph.add_edge_list(np.column_stack([sources, targets]))
+    own = partial(gt.load_graph_from_csv, hashed=False, csv_options={"delimiter": " "})
+    return {"`load_graph_from_csv`": own}, {"`add_edge_list`": add_edge_list}
+
+
+def parse_and_load(parse, load, path):
+    table = parse(path)
+    u, v = (np.ascontiguousarray(table[column].to_numpy()) for column in "uv")
+    return load(int(max(u.max(), v.max())) + 1, u, v)
+
+
+def read_row(library, small, large):
+    parser, parse = min(parsers().items(), key=lambda way: warm(partial(way[1], small)))
+    own, loads = loaders(library)
+    ways = own | {
+        f"{parser} and {name}": partial(parse_and_load, parse, loads[name]) for name in loads
+    }
+    tried = {name: seconds(partial(way, small), 2, 0.5) for name, way in ways.items()}
+    close = [name for name in ways if tried[name] < 2 * min(tried.values())]
+    name, theirs = fastest({name: partial(ways[name], large) for name in close}, budget=3)
+    tg.read(small, backend=library)
+    ours = seconds(partial(tg.read, large, backend=library), budget=3)
+    peer = "the fastest of its own reader, and pandas, pyarrow or Polars with a bulk load"
+    return Row("`read` 10^7 edges into each library", peer, ours, theirs, f"{library}: {name}")
+
+
+def table_of(graph):
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int32)
+    columns = {"source": ends[::2], "target": ends[1::2]}
+    if not graph.is_weighted():
+        return pa.table(columns)
+    names = pa.array(graph.vs["name"])
+    named = {key: names.take(nodes) for key, nodes in columns.items()}
+    return pa.table(named | {"weight": graph.es["weight"]})
+
+
+def writers(graph, path, separator, header):
+    options = csv.WriteOptions(include_header=header, delimiter=separator)
+    ways = {"`get_edgelist` and pyarrow": lambda: csv.write_csv(table_of(graph), path, options)}
+    if find_spec("polars"):
+        import polars as pl
+
+        ways["`get_edgelist` and Polars"] = lambda: pl.from_arrow(table_of(graph)).write_csv(
+            path, include_header=header, separator=separator
+        )
+    return ways
+
+
+def plain_list(folder):
+    small, large = str(folder / "small.txt"), str(folder / "large.txt")
+    tg.write(random_graph(size(10**6)), small)
+    graph = random_graph(size(10**7))
+    ours = seconds(partial(tg.write, graph, large))
+    own = {"its `write_edgelist`": partial(graph.write_edgelist, large)}
+    name, theirs = fastest(writers(graph, large, " ", header=False) | own)
+    yield Row("`write` 10^7 edges from igraph", name, ours, theirs)
+    del graph, own
+    for library in libraries():
+        yield read_row(library, small, large)
+
+
+def read_with_pyarrow(path):
+    table = csv.read_csv(path)
+    nodes = pa.chunked_array(table[0].chunks + table[1].chunks).combine_chunks().dictionary_encode()
+    u, v = np.split(nodes.indices.to_numpy(), 2)
+    graph = ig.Graph(len(nodes.dictionary), zip(u.data, v.data, strict=True))
+    graph.vs["name"] = nodes.dictionary.to_pylist()
+    graph.es["weight"] = table[2].to_numpy().tolist()
     return graph
 
 
-def plain_list(path):
-    graph = tg.get_backend("igraph").from_edges(random_edges(10**7))
-    theirs = seconds(partial(graph.write_edgelist, path))
-    ours = seconds(partial(tg.write, graph, path))
-    yield Row("Write 10^7 edges from igraph", "its `write_edgelist`", ours, theirs, 3)
-    del graph
-
-    def with_pandas(library):
-        return bulk_load(library, pd.read_csv(path, sep=" ", header=None, engine="pyarrow"))
-
-    for library in libraries():
-        ours = seconds(partial(tg.read, path, backend=library), budget=8)
-        theirs = seconds(partial(with_pandas, library), budget=8)
-        peer = "pandas' pyarrow engine and a bulk load"
-        yield Row(f"Read 10^7 edges into {library}", peer, ours, theirs, 1)
+def read_with_pandas(path):
+    return ig.Graph.DataFrame(pd.read_csv(path, engine="pyarrow"), False, use_vids=False)
 
 
 def named_table(path):
-    import igraph
-
-    graph = tg.get_backend("igraph").from_edges(random_edges(10**6, labelled=True))
-    frame, _ = tg.to_frames(graph)
-    theirs = seconds(lambda: frame.to_csv(path, index=False))
-    ours = seconds(lambda: tg.write(graph, path))
-    yield Row("Write a named, weighted CSV of 10^6 rows", "pandas' `to_csv`", ours, theirs)
-
-    def with_pandas():
-        return igraph.Graph.DataFrame(pd.read_csv(path, engine="pyarrow"), False, use_vids=False)
-
-    ours, theirs = seconds(lambda: tg.read(path, backend="igraph")), seconds(with_pandas)
-    yield Row("Read it into igraph", "pandas and `Graph.DataFrame`", ours, theirs)
-
-
-def small_file(source, target):
-    io.write_edges(random_edges(10**4), source)
-    script = "import igraph, sys; igraph.Graph.Read_Edgelist(sys.argv[1]).write(sys.argv[2])"
-
-    def command(*words):
-        return seconds(lambda: subprocess.run([sys.executable, *words, source, target], check=True))
-
-    ours, theirs = command("-m", "tgpa_backends", "convert"), command("-c", script)
-    yield Row("`tgpa convert`, 10^4 edges to GraphML", "an igraph script", ours, theirs)
+    """Every weight is distinct, so that neither side can reuse a parsed or printed number."""
+    graph = random_graph(size(10**6), labelled=True)
+    name, theirs = fastest(writers(graph, path, ",", header=True))
+    ours = warm(partial(tg.write, graph, path))
+    work = "`write` a named, weighted CSV of 10^6 rows from igraph"
+    yield Row(work, name, ours, theirs)
+    name, theirs = fastest(
+        {
+            "pyarrow and a bulk load": partial(read_with_pyarrow, path),
+            "pandas and `Graph.DataFrame`": partial(read_with_pandas, path),
+        }
+    )
+    yield Row("`read` it into igraph", name, warm(partial(tg.read, path, backend="igraph")), theirs)
 
 
 def rows():
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        yield from plain_list(str(folder / "plain.txt"))
-        yield from named_table(folder / "named.csv")
-        yield from small_file(folder / "small.txt", folder / "small.graphml")
+        yield from plain_list(Path(name))
+        yield from named_table(str(Path(name, "named.csv")))

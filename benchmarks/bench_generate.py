@@ -1,115 +1,128 @@
-"""Generation, beside the libraries' own generators and bulk loads."""
+"""Generation into a library's own graph, beside that library's generator."""
 
-import os
-import subprocess
-import sys
+import time
 from functools import partial
 
-import numpy as np
-from harness import Row, libraries, seconds, warm
-from scipy import sparse
+import igraph as ig
+import networkx as nx
+from harness import Row, libraries, seconds, size, warm
 
 import tgpa_backends as tg
+from tgpa_backends.models.shards.drawing import Part
+from tgpa_backends.models.shards.recipe import Recipe
 
-N = 1_000_000
+N = size(10**6)
 MODEL = tg.TGPA(0.8, 0.1)
-PEAK = """
-import resource, sys, tgpa_backends as tg
-edges = tg.generate(tg.TGPA(0.8, 0.1), 58_000_000, backend="scipy", rng=1).nnz // 2
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(edges, peak * (1 if sys.platform == "darwin" else 1024))
-"""
+NODES_FOR_1E8_EDGES = size(58_000_000)
+SWEEPS = 10  # tries at a swap for each edge: ours, and the default of igraph and NetworKit
 
 
 def ours(model, n, backend):
-    return warm(lambda: tg.generate(model, n, backend=backend, rng=1))
+    return warm(lambda: tg.generate(model, n, backend=backend, rng=1), repeats=3)
 
 
-def bulk_load(name, edges):
-    """The library's fastest way in, given the finished edges in the form that it likes best."""
-    u, v = edges.ends.T.astype(np.int64)
-    if name == "igraph":
-        import igraph as ig
+def own_generators(library, degrees):
+    """For each of our models that the library has, its quickest generator."""
+    if library == "igraph":
+        yield tg.BarabasiAlbert(2), partial(ig.Graph.Barabasi, N, 2)
+        yield tg.ErdosRenyi(p=4 / N), partial(ig.Graph.Erdos_Renyi, N, 4 / N)
+        # It moves either end of an edge, so it gets half the rate.
+        yield tg.WattsStrogatz(4, 0.1), partial(ig.Graph.Watts_Strogatz, 1, N, 2, 0.05)
+        switching = partial(ig.Graph.Degree_Sequence, degrees, method="edge_switching_simple")
+        yield tg.Configuration(degrees), switching
+    elif library == "networkit":
+        from networkit import generators as nk
 
-        return lambda: ig.Graph(edges.n, zip(u.data, v.data, strict=True))
-    if name == "networkit":
-        import networkit as nk
+        yield tg.BarabasiAlbert(2), lambda: nk.BarabasiAlbertGenerator(2, N).generate()
+        yield tg.ErdosRenyi(p=4 / N), lambda: nk.ErdosRenyiGenerator(N, 4 / N).generate()
+        yield tg.WattsStrogatz(4, 0.1), lambda: nk.WattsStrogatzGenerator(N, 2, 0.1).generate()
+        switching = partial(nk.EdgeSwitchingMarkovChainGenerator, degrees, False, SWEEPS)
+        yield tg.Configuration(degrees), lambda: switching().generate()
+    else:
+        import graph_tool as gt
+        from graph_tool import generation
 
-        upper = sparse.csr_matrix((np.ones(len(u)), (u, v)), (edges.n, edges.n))
-        return lambda: nk.GraphFromCsr(upper, directed=False)
-    import graph_tool as gt
+        def erdos_renyi():
+            graph = gt.Graph(N, directed=False)
+            generation.add_random_edges(graph, 2 * N)
+            return graph
 
-    def load():
-        graph = gt.Graph(edges.n, directed=False)
-        graph.add_edge_list(edges.ends)
-        return graph
-
-    return load
+        # Its price_network is left out: it is so slow that a user would load another's edges.
+        yield tg.ErdosRenyi(edges=2 * N), erdos_renyi
+        switching = partial(generation.random_graph, len(degrees), lambda node: degrees[node])
+        yield tg.Configuration(degrees), partial(switching, directed=False, n_iter=SWEEPS)
 
 
 def classic_models():
     degrees = tg.degrees(tg.generate(tg.BarabasiAlbert(2), N // 10, rng=1)).tolist()
-    yield tg.BarabasiAlbert(2), N, "barabasi_albert"
-    yield tg.ErdosRenyi(p=4 / N), N, "gnp"
-    yield tg.ErdosRenyi(edges=2 * N), N, "gnm"
-    yield tg.WattsStrogatz(4, 0.1), N, "watts_strogatz"
-    yield tg.Configuration(degrees), N // 10, "configuration"
+    for library in libraries():
+        for model, generator in own_generators(library, degrees):
+            n, work = N, "`generate` Barabási-Albert, Erdős-Rényi, Watts-Strogatz, 10^6 nodes"
+            if isinstance(model, tg.Configuration):
+                n, work = len(degrees), "`generate` a configuration model, 10^5 nodes"
+            times = ours(model, n, library), seconds(generator, 3)
+            yield Row(work, "each library's own generator", *times, f"{model.name}, {library}")
 
 
-def own_generator(name, key, model, n):
-    """Each library's quickest generator for the model, if it has one."""
-    if name == "igraph":
-        import igraph as ig
+def networkx_models():
+    n = size(20_000)
+    for model, generator in [
+        (tg.HolmeKim(2, 0.5), partial(nx.powerlaw_cluster_graph, n, 2, 0.5)),
+        (tg.Duplication(0.3), partial(nx.duplication_divergence_graph, n, 0.3)),
+        (tg.Copying(0.5), partial(nx.gnr_graph, n, 0.5)),
+        (tg.Walking(1), partial(nx.gnc_graph, n)),
+    ]:
+        work = "`generate` Holme-Kim and 3 copying models into NetworkX, 20,000 nodes"
+        times = ours(model, n, "networkx"), seconds(generator, 3)
+        yield Row(work, "NetworkX's generators", *times, model.name)
 
-        if key == "watts_strogatz":  # it moves either end, so at half the rate
-            return partial(ig.Graph.Watts_Strogatz, 1, n, model.k // 2, model.p / 2)
-    if name == "networkit" and key in ("gnp", "barabasi_albert"):
-        import networkit as nk
 
-        nk.setNumberOfThreads(os.cpu_count())
-        if key == "gnp":
-            return lambda: nk.generators.ErdosRenyiGenerator(n, model.p).generate()
-        return lambda: nk.generators.BarabasiAlbertGenerator(model.m, n).generate()
-    generate = partial(tg.get_backend(name).reference_graph, key, 1, **vars(model))
-    return None if generate(n=n) is None else partial(generate, n=n)
+def tgpa_row():
+    import networkit as nk
+
+    edges = tg.generate(MODEL, N, backend="networkit", rng=1).numberOfEdges()
+    theirs = seconds(lambda: nk.generators.BarabasiAlbertGenerator(2, edges // 2).generate())
+    peer = "its Barabási-Albert of as many edges, since no library has TGPA"
+    return Row(
+        "`generate` TGPA into NetworKit, 10^6 nodes", peer, ours(MODEL, N, "networkit"), theirs
+    )
+
+
+def nanoseconds_an_edge(work):
+    """Processor time, which makes it a cost for one core."""
+    started = time.process_time()
+    edges = work()
+    return 1e9 * (time.process_time() - started) / edges
+
+
+def parts_of(n):
+    """An early, a middle and a late part of 600. No public call draws a few parts alone."""
+    recipe = Recipe.of(MODEL, n, steps=None, start=None, simple=True, stream=1)
+    return [Part(recipe, number, 600) for number in (100, 300, 500)]
+
+
+def draw(parts):
+    return sum(sum(map(len, part.own_edges())) + len(part.wedge_edges()) for part in parts)
+
+
+def shards_row():
+    def in_memory(n):
+        return tg.generate(MODEL, n, backend="scipy", rng=1).nnz // 2
+
+    draw(parts_of(10**5)), in_memory(10**5)  # loads the kernels
+    with tg.use_threads(1):
+        started = time.process_time()
+        parts = parts_of(40 * NODES_FOR_1E8_EDGES)  # with a census, which all 600 would share
+        census = 1e9 * (time.process_time() - started) / size(4 * 10**9)
+        sharded = census + nanoseconds_an_edge(partial(draw, parts))
+        whole = nanoseconds_an_edge(partial(in_memory, NODES_FOR_1E8_EDGES))
+    work = "Drawing shards of 4·10^9 edges, per edge and core (from 3 parts, without the disk)"
+    return Row(work, "our own `generate` of 10^8 edges in memory", sharded, whole, unit="ns")
 
 
 def rows():
-    edges = tg.get_backend("scipy").to_edges(tg.generate(MODEL, N, backend="scipy", rng=1))
     if "networkit" in libraries():
-        import networkit as nk
-
-        peer = seconds(lambda: nk.generators.BarabasiAlbertGenerator(2, len(edges) // 2).generate())
-        work = "TGPA, 10^6 nodes, scipy"
-        yield Row(work, "NetworKit's BA, equal edges", ours(MODEL, N, "scipy"), peer, 2)
-    for name in libraries():
-        load = seconds(bulk_load(name, edges))
-        yield Row(
-            f"TGPA, 10^6 nodes, {name}", "its bulk load alone", ours(MODEL, N, name), load, 0.8
-        )
-    small, large = (ours(MODEL, n, "scipy") for n in (N, 10 * N))
-    yield Row("TGPA, 10^7 nodes, scipy", "15 times 10^6 nodes", large, 15 * small, 1)
-
-    count, peak = map(int, subprocess.check_output([sys.executable, "-c", PEAK]).split())
-    yield Row("Peak memory, 10^8 edges, scipy", "the limit", peak / count, 32, 1, "B/edge")
-
-    for model, n, key in classic_models():
-        peers, work = {}, f"{model}, {n:,} nodes"
-        for name in libraries():
-            if generator := own_generator(name, key, model, n):
-                peers[name] = peer = seconds(generator, 3)
-                yield Row(f"{work}, {name}", "its own generator", ours(model, n, name), peer)
-        best = min(peers, key=peers.get)
-        yield Row(f"{work}, scipy", f"the fastest, {best}", ours(model, n, "scipy"), peers[best])
-
-    import networkx as nx
-
-    n = 20_000
-    for model, peer, generator in [
-        (tg.HolmeKim(2, 0.5), "NetworkX", partial(nx.powerlaw_cluster_graph, n, 2, 0.5)),
-        (tg.Duplication(0.3), "NetworkX", partial(nx.duplication_divergence_graph, n, 0.3)),
-        (tg.Copying(0.5), "NetworkX's gnr_graph", partial(nx.gnr_graph, n, 0.5)),
-        (tg.Walking(1), "NetworkX's gnc_graph", partial(nx.gnc_graph, n)),
-    ]:
-        work = f"{model}, {n:,} nodes, igraph"
-        yield Row(work, peer, ours(model, n, "igraph"), seconds(generator, 2))
+        yield tgpa_row()
+    yield from classic_models()
+    yield from networkx_models()
+    yield shards_row()

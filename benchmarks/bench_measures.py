@@ -1,36 +1,34 @@
-"""Metrics and distances, beside the libraries' bare calls."""
+"""Measures of a library's own graph, beside that library's bare call.
+
+Ours also look for loops and repeated edges and return arrays, which the bare calls are spared.
+"""
 
 from functools import partial
 
-from harness import Row, libraries, seconds, table1_graph, warm
+import numpy as np
+from harness import Row, fastest, libraries, network, size, warm
 
 import tgpa_backends as tg
 
-OURS = {
-    "degrees": tg.degrees,
-    "clustering": tg.clustering,
-    "components": tg.components,
-    "cores": tg.core_numbers,
-}
+OURS = tg.degrees, tg.clustering, tg.components, tg.core_numbers
 
 
 def bare_calls(name, g):
-    """The library's check for loops and parallel edges, and its call for each of `OURS`."""
+    """The library's call for each of `OURS`."""
     if name == "igraph":
-        return g.is_simple, [g.degree, g.transitivity_local_undirected, g.components, g.coreness]
+        return [g.degree, g.transitivity_local_undirected, g.components, g.coreness]
     if name == "networkit":
         import networkit as nk
 
-        return lambda: not g.numberOfSelfLoops() and g.checkConsistency(), [
+        return [
             lambda: nk.centrality.DegreeCentrality(g).run().scores(),
             lambda: nk.centrality.LocalClusteringCoefficient(g, turbo=True).run().scores(),
             lambda: nk.components.ConnectedComponents(g).run().getPartition().getVector(),
             lambda: nk.centrality.CoreDecomposition(g).run().scores(),
         ]
-    from graph_tool import clustering, generation, topology
+    from graph_tool import clustering, topology
 
-    labels = generation.label_parallel_edges, generation.label_self_loops
-    return lambda: [label(g, mark_only=True).a.any() for label in labels], [
+    return [
         lambda: g.degree_property_map("total"),
         lambda: clustering.local_clustering(g),
         lambda: topology.label_components(g),
@@ -38,32 +36,28 @@ def bare_calls(name, g):
     ]
 
 
-def native_metrics():
-    for name in libraries():
-        graph = tg.generate(tg.TGPA(0.8, 0.1), 10**6, backend=name, rng=1)
-        check, calls = bare_calls(name, graph)
-        for (metric, ours), call in zip(OURS.items(), calls, strict=True):
-            bare = warm(lambda check=check, call=call: (check(), call()))
-            work = f"{metric.capitalize()}, 10^6 nodes, {name}"
-            yield Row(work, "its check and bare call", warm(partial(ours, graph)), bare, 0.8)
+def hop_counts(name, g):
+    if name == "igraph":
+        return g.path_length_hist()
+    if name == "networkit":
+        import networkit as nk
 
+        hops = nk.distance.APSP(g).run().getDistances(asarray=True)
+        return np.bincount(hops[hops < len(hops)].astype(int))
+    from graph_tool import stats
 
-def kernels():
-    matrix = table1_graph("scipy")
-    times = {name: seconds(bare_calls(name, table1_graph(name))[1][1]) for name in libraries()}
-    fastest = min(times, key=times.get)
-    for work, order, target in ("Triangles per node", 2, 3), ("Order-3 clustering", 3, 1.5):
-        ours = warm(partial(tg.clustering, matrix, order))
-        yield Row(f"{work}, 600k edges", f"{fastest}'s order 2", ours, times[fastest], target)
-    for work, graph, target in [
-        ("600k edges", table1_graph("igraph"), 25),
-        ("ring of 10,000", tg.generate(tg.WattsStrogatz(2, 0), 10_000), 1),
-        ("thin small world of 5,000", tg.generate(tg.WattsStrogatz(4, 0.02), 5000, rng=1), 1),
-    ]:
-        ours, peer = warm(partial(tg.distances, graph)), seconds(graph.path_length_hist)
-        yield Row(f"Distances, {work}", "igraph", ours, peer, target)
+    return stats.distance_histogram(g)
 
 
 def rows():
-    yield from native_metrics()
-    yield from kernels()
+    for name in libraries():
+        graph = tg.generate(tg.TGPA(0.8, 0.1), size(10**6), backend=name, rng=1)
+        for ours, call in zip(OURS, bare_calls(name, graph), strict=True):
+            times = warm(partial(ours, graph), repeats=3), warm(call, repeats=3)
+            yield Row(f"`{ours.__name__}`, 10^6 nodes", "each library's bare call", *times, name)
+
+    label, edges = network()
+    graphs = {name: tg.convert(edges, name) for name in libraries()}
+    name, theirs = fastest({name: partial(hop_counts, name, g) for name, g in graphs.items()})
+    ours = warm(partial(tg.distances, graphs[name]))
+    yield Row(f"`distances` of all pairs, {label}", f"the fastest library ({name})", ours, theirs)

@@ -1,51 +1,87 @@
-"""Null models and twins, beside the libraries' own rewiring."""
+"""Null models beside the libraries' own rewiring, and the cost of a twin."""
 
+from functools import partial
 from statistics import fmean
 
-import networkit as nk
-from harness import Row, seconds, table1_graph, warm
+import numpy as np
+from harness import CORES, Row, libraries, network, on_all_cores, seconds, size, warm
 
 import tgpa_backends as tg
 
 NULLS = 200
 
 
-def overlap(copy, matrix):
-    return tg.prepare(copy).adjacency.matrix().multiply(matrix).nnz
+def edge_swaps(graph, sweeps):
+    copy = graph.copy()
+    copy.rewire(sweeps * copy.ecount())
+    return copy
 
 
-def significance_row(name, matrix):
-    """NetworKit's curveball gets the fewest rounds that leave as few of the edges as we do."""
-    graph = tg.convert(tg.prepare(matrix).structure, "networkit")
+def curveball(graph, rounds):
+    import networkit as nk
 
-    def curveball(rounds):
-        return nk.randomization.GlobalCurveball(graph, rounds).run().getGraph()
-
-    ours_left = fmean(overlap(tg.rewire(matrix, rng=seed), matrix) for seed in range(5))
-
-    def mixes_as_well(rounds):
-        left = fmean(overlap(curveball(rounds), matrix) for _ in range(5))
-        return left < 1.02 * ours_left  # a margin for chance, in the peer's favour
-
-    rounds = next(filter(mixes_as_well, range(2, 99)))
-    tg.significance(graph, "global_clustering", replicates=2, rng=1)
-    ours = seconds(lambda: tg.significance(graph, "global_clustering", replicates=NULLS, rng=1))
-    each = seconds(lambda: nk.globals.ClusteringCoefficient.exactGlobal(curveball(rounds)))
-    peer = f"NetworKit's curveball, {rounds} rounds, scaled from one null"
-    return Row(f"`significance`, {NULLS} nulls of {name}", peer, ours, NULLS * each, 5)
+    return nk.randomization.GlobalCurveball(graph, rounds).run().getGraph()
 
 
-def twin_row(name, matrix):
-    graph = tg.convert(tg.prepare(matrix).structure, "igraph")
-    plain = warm(lambda: tg.generate(tg.Configuration(graph.degree()), rng=1))
-    ours = warm(lambda: tg.twin(graph, rng=1))
-    return Row(f"A twin of {name}", "20 times `Configuration`", ours, 20 * plain, 1)
+def loops():
+    """A library, its rewiring, what that counts, and a way to its global clustering."""
+    yield (
+        "igraph",
+        edge_swaps,
+        "igraph's `rewire`, {} sweeps",
+        lambda g: g.transitivity_undirected(),
+    )
+    if "networkit" in libraries():
+        import networkit as nk
+
+        def from_local(g):
+            degrees = np.array(nk.centrality.DegreeCentrality(g).run().scores())
+            local = nk.centrality.LocalClusteringCoefficient(g, turbo=True).run().scores()
+            return np.average(local, weights=degrees * (degrees - 1))
+
+        for measure in from_local, nk.globals.ClusteringCoefficient.exactGlobal:
+            yield "networkit", curveball, "NetworKit's curveball, {} rounds", measure
+
+
+def significance_row(label, edges):
+    """A peer gets the least rewiring that leaves as few of the edges in place as ours does."""
+    matrix = tg.convert(edges, "scipy")
+
+    def left(copy):
+        return tg.convert(copy, "scipy").multiply(matrix).nnz
+
+    ours_left = fmean(left(tg.rewire(matrix, rng=seed)) for seed in range(5))
+
+    def effort(graph, rewire):
+        steps = 0
+        while left(graph) > 1.02 * ours_left:  # a margin for chance, in the peer's favour
+            graph, steps = rewire(graph, 1), steps + 1
+        return steps
+
+    def each_null(library, rewire, name, measure):
+        graph = tg.convert(edges, library)
+        steps = min(effort(graph, rewire) for _ in range(2))
+        took = on_all_cores(lambda _: measure(rewire(graph, steps)), range(4 * CORES))
+        return took / (4 * CORES), name.format(steps), graph
+
+    each, name, graph = min((each_null(*loop) for loop in loops()), key=lambda found: found[0])
+    test = partial(tg.significance, graph, "global_clustering", rng=1)
+    test(replicates=2)
+    peer = f"{name} for equal mixing, scaled from {4 * CORES} nulls"
+    ours = seconds(partial(test, replicates=NULLS))
+    return Row(f"`significance`, {NULLS} nulls of {label}", peer, ours, NULLS * each)
+
+
+def twin_times(graph):
+    plain = warm(lambda: tg.generate(tg.Configuration(graph.degree()), backend="igraph", rng=1))
+    return warm(lambda: tg.twin(graph, rng=1)), plain
 
 
 def rows():
-    dense = tg.generate(tg.ContractedTGPA(0.992, 69), 6596, backend="scipy", rng=1)
-    yield significance_row("300,000 edges", dense)
-    yield twin_row("those", dense)
-    yield twin_row("600,000 edges", table1_graph("scipy"))
-    sparse = tg.generate(tg.HolmeKim(3, 0.8), 100_000, backend="scipy", rng=1)
-    yield twin_row("a Holme-Kim graph of 10^5 nodes", sparse)
+    label, edges = network()
+    yield significance_row(label, edges)
+    work = f"`twin` of {label}, and of 10^5 nodes of Holme-Kim"
+    peer = "our own `Configuration`, which keeps only the degrees"
+    yield Row(work, peer, *twin_times(tg.convert(edges, "igraph")), label)
+    clustered = tg.generate(tg.HolmeKim(3, 0.8), size(10**5), backend="igraph", rng=1)
+    yield Row(work, peer, *twin_times(clustered), "Holme-Kim")

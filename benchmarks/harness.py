@@ -1,58 +1,104 @@
-"""Time a feature beside its peer, in the same run."""
+"""Time a public call beside the fastest other way to do the same work, in the same run."""
 
 import gc
+import multiprocessing
+import os
+import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
+import igraph as ig
+from threadpoolctl import threadpool_limits
 
-def seconds(work, repeats=5, budget=4.0):
-    """The best of `repeats` runs, or of as many as start within `budget` seconds."""
-    times = []
-    while len(times) < repeats and sum(times) < budget:
-        gc.collect()
-        started = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - started)
-        del result  # freeing a graph is not part of making it
-    return min(times)
+import tgpa_backends as tg
+from tgpa_backends.runtime.threads import thread_count
 
+CORES = thread_count()
+QUICK = "--quick" in sys.argv
 
-def warm(work, **options):
-    """`seconds`, after one untimed run that compiles or loads the kernels."""
-    work()
-    return seconds(work, **options)
+ig.set_random_number_generator(None)  # its C generator; the default calls back into Python
 
 
 @dataclass(frozen=True)
 class Row:
-    """Met when ``theirs / ours`` reaches `target`: 0.8 means "at most 1.25 times its time"."""
+    """One comparison. Rows with the same `work` and `peer` are printed as one, with ranges."""
 
     work: str
     peer: str
     ours: float
-    theirs: float
-    target: float | None = None
+    theirs: float | None
+    case: str = ""
     unit: str = "s"
 
-    def __str__(self):
-        ratio = self.theirs / self.ours
-        goal = "-" if self.target is None else f"{self.target:g}x"
-        missed = " MISSED" if self.target and ratio < self.target else ""
-        cells = [self.work, self.peer, *(f"{t:.3g} {self.unit}" for t in (self.ours, self.theirs))]
-        return f"| {' | '.join(cells)} | {ratio:.3g}x | {goal}{missed} |"
+
+def size(full):
+    return full // 50 if QUICK else full
+
+
+def note(message):
+    print(message, file=sys.stderr, flush=True)
+
+
+def seconds(work, repeats=5, budget=2.0):
+    """The best of `repeats` runs, or of as many as start within `budget` seconds."""
+    times = []
+    while len(times) < (1 if QUICK else repeats) and sum(times) < budget:
+        gc.disable()  # as in timeit: the collector would slow peers that make many objects
+        started = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - started)
+        del result  # freeing a graph is not part of making it
+        gc.enable()
+        gc.collect(0)
+    return min(times)
+
+
+def warm(work, **options):
+    """`seconds`, after one untimed run that compiles or loads what it needs."""
+    work()
+    return seconds(work, **options)
+
+
+def fastest(ways, **options):
+    """The name and the seconds of the fastest of these calls."""
+    times = {name: seconds(way, **options) for name, way in ways.items()}
+    return min(times.items(), key=lambda item: item[1])
+
+
+def _start_worker(function):
+    global _function
+    _function = function
+    threadpool_limits(1)
+
+
+def _call(task):
+    _function(task)
+
+
+def on_all_cores(function, tasks):
+    """Seconds for a loop with a process on each core. Starting the processes is not counted."""
+    with multiprocessing.get_context("fork").Pool(CORES, _start_worker, [function]) as pool:
+        pool.map(time.sleep, [0.2] * CORES, 1)
+        return seconds(lambda: pool.map(_call, tasks, 1))
 
 
 def libraries():
-    """The installed backends that wrap a graph library."""
-    import tgpa_backends as tg
-
-    return [
-        name for name in ("igraph", "networkit", "graphtool") if name in tg.available_backends()
-    ]
+    """The installed backends that wrap a compiled graph library."""
+    installed = tg.available_backends()
+    return [name for name in ("igraph", "networkit", "graphtool") if name in installed]
 
 
-def table1_graph(backend):
-    """The first TGPA row of the paper's Table 1: 18,000 nodes and about 600,000 edges."""
-    import tgpa_backends as tg
-
-    return tg.generate(tg.ContractedTGPA(0.987, 150), 18_000, start=10, backend=backend, rng=1)
+def network(name="Princeton12"):
+    """A Facebook network from under TGPA_TEST_DATA, or a stand-in: its label and its bare edges."""
+    file, model, n = {
+        "Princeton12": ("fb100-Princeton12.txt.gz", tg.ContractedTGPA(0.992, 69), 6596),
+        "Berkeley13": ("Berkeley13.mat", tg.ContractedTGPA(0.987, 150), 22_937),
+    }[name]
+    folder = os.environ.get("TGPA_TEST_DATA")
+    if folder and not QUICK and (path := next(Path(folder).rglob(file), None)):
+        graph = tg.read(path, backend="igraph")
+    else:
+        name, graph = f"a stand-in for {name}", tg.generate(model, 1000 if QUICK else n, rng=1)
+    graph = tg.convert(graph, "igraph").as_undirected().simplify()
+    return name, tg.Edges(graph.vcount(), graph.get_edgelist())
