@@ -112,7 +112,7 @@ def test_what_arrow_cannot_hold_is_named():
         ({"u": [1], "v": [2]}, {"id": ["1", "2"], "x": [7, 8]}, "no single column of the nodes"),
         ({"u": [1], "v": [2]}, {"id": [1, 1, 2]}, "repeated"),
         ({"u": [0], "v": [1]}, {"user_id": [1, 1, 0]}, "repeated"),
-        ({"u": [0], "v": [1]}, {"rank": [1, 0], "seat": [0, 1]}, "name the key"),
+        ({"u": [0], "v": [1]}, {"rank": [1, 0], "seat": [0, 1]}, "the key is one of"),
         ({"node1": [0], "node2": [1], "from": [1990], "to": [1995]}, None, "cannot tell"),
         ({"source_name": ["a"], "source_id": [1], "target_id": [2]}, None, "cannot tell"),
         ({"u": [1, 2], "v": ["2", "x"]}, None, "both as a number and as text"),
@@ -246,3 +246,9 @@ def test_columns_that_only_one_library_has():
     frame = pd.DataFrame(ends | {"when": [when, pd.NaT], "big": np.array([1, 2], ">i4")})
     assert tg.to_frames(frame)[0]["when"].equals(frame["when"])
     assert tg.to_frames(frame, "pyarrow")[0]["when"][0].as_py() == when
+
+
+def test_the_direction_survives_a_merge_of_the_edges():
+    edges, nodes = tg.to_frames(tg.Edges(3, [(0, 1), (2, 1)], directed=True))
+    merged = edges.merge(pd.DataFrame({"source": [0, 2], "cost": [5, 7]}))
+    assert tg.from_frames(merged, nodes).is_directed()

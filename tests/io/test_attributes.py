@@ -133,7 +133,7 @@ def test_a_table_of_the_users_is_never_replaced_or_removed(tmp_path, ours_at_fir
 def test_a_stale_node_table_is_not_read(tmp_path):
     tg.write(PEOPLE, path := tmp_path / "a.csv")
     path.write_text("source,target\nAnn,Bo\n")
-    with pytest.warns(tg.DataLossWarning, match="other edges.*--nodes"):
+    with pytest.warns(tg.DataLossWarning, match="other edges.*nodes="):
         assert tg.read(path).vs.attributes() == ["name"]
     assert tg.read(path, nodes=tmp_path / "a.nodes.csv").vs["age"] == [3, None, 5, 6]
 
@@ -184,7 +184,7 @@ def test_a_users_node_table(saved, edges, nodes, expected):
 
 
 def test_a_node_table_that_fits_no_edge_is_refused(saved):
-    with pytest.raises(tg.FileFormatError, match=r"people\.csv: no single column.*--node-column"):
+    with pytest.raises(tg.FileFormatError, match=r"people\.csv: no single column.*node_column="):
         tg.read(saved("a b\n"), nodes=saved("id,age\n1,2\n", "people.csv"))
 
 

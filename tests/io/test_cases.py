@@ -1,6 +1,5 @@
 """Files of kinds that are easily misread. Those in ``cases`` were written for this project."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -23,8 +22,7 @@ def counts(graph):
 def check(path, options, expected):
     """With `options`, it must first ask, and name one of them."""
     if options:
-        flags = "|".join(re.escape(name.replace("_", "-")) for name in options)
-        with pytest.raises(FileFormatError, match=f"--(un)?({flags})"):
+        with pytest.raises(FileFormatError, match=f"({'|'.join(options)})="):
             io.read_edges(path)
     assert counts(io.read_edges(path, **options)) == expected
 
@@ -138,7 +136,7 @@ def test_directions(rows):
 
 
 def test_naming_the_columns_of_ratings_still_asks_about_their_sides():
-    with pytest.raises(FileFormatError, match="--two-mode"):
+    with pytest.raises(FileFormatError, match="two_mode=True"):
         tg.read(CASES / "ratings.csv", **ends("userId", "movieId"))
 
 
@@ -168,7 +166,7 @@ def test_describe_and_the_report_say_which_columns_were_used(tgpa, saved, tmp_pa
     assert sentence in tgpa("describe", path).out
     assert tgpa("describe", path, "--json").json["columns"]["weight"] == "count"
     tgpa("report", path, "-o", tmp_path / "page.html")
-    assert sentence.replace("'", "&#39;") in (tmp_path / "page.html").read_text().split("<ul")[0]
+    assert sentence.replace("'", "&#39;") in (tmp_path / "page.html").read_text().split("<dl")[0]
     assert "the weight is 'value'" in tgpa("describe", CASES / "gephi_word_ids.gml").out
 
 

@@ -101,7 +101,7 @@ def test_read_as_directed(read, rows, name, text, expected):
         ("a.graph", "2 1 1\n2 1\n1\n", "line 3: a neighbour has no weight"),
         ("a.graph", "2 2\n2\n1\n", "declares 2 edges, but has 1"),
         ("a.graph", "9 1\n2\n1\n", "declares 9 nodes"),
-        ("a.graph", "1 2\n2 3\n3 1\n", "line 3: .*--format edgelist"),
+        ("a.graph", "1 2\n2 3\n3 1\n", "line 3: .*format=.edgelist"),
         ("a.net", "1 2\n", "Vertices"),
         ("a.net", "*Vertices 2\n*Edges\n1 3\n", "line 3"),
         ("a.net", "*Vertices 2\n*Arcs\n1 2\n*Edges\n1 2\n", "mixed"),

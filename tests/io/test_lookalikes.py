@@ -34,13 +34,16 @@ def ratings(users, films, count):
 @pytest.mark.parametrize(
     ("text", "option"),
     [
-        ("home,away,score1,score2 / A,B,1,2 / B,C,3,4 / A,C,0,2", "--source-column"),
-        ("person,employer,from,to / Ann,IBM,1999,2003 / Bo,HP,2001,2004", "--source-column"),
-        ("28820 492 938 / 28860 267 272 / 29300 181 826 / 29780 79 150 / 30000 15 19", "--source"),
-        ("20 1558 1567 / 20 1560 1570 / 40 1567 1574 / 60 1632 1818 / 80 1 1866", "--source"),
-        ("student,class / 1,1 / 1,2 / 2,1 / 2,3 / 3,2 / 3,3 / 4,1", "--two-mode"),
-        pytest.param(ratings(50, 50, 600), "--two-mode", id="as many users as films"),
-        pytest.param(ratings(50, 300, 400), "--two-mode", id="films that nobody rated"),
+        ("home,away,score1,score2 / A,B,1,2 / B,C,3,4 / A,C,0,2", "source_column="),
+        ("person,employer,from,to / Ann,IBM,1999,2003 / Bo,HP,2001,2004", "source_column="),
+        (
+            "28820 492 938 / 28860 267 272 / 29300 181 826 / 29780 79 150 / 30000 15 19",
+            "source_column=",
+        ),
+        ("20 1558 1567 / 20 1560 1570 / 40 1567 1574 / 60 1632 1818 / 80 1 1866", "source_column="),
+        ("student,class / 1,1 / 1,2 / 2,1 / 2,3 / 3,2 / 3,3 / 4,1", "two_mode=True"),
+        pytest.param(ratings(50, 50, 600), "two_mode=True", id="as many users as films"),
+        pytest.param(ratings(50, 300, 400), "two_mode=True", id="films that nobody rated"),
         (",Ann,Bo,Cy / Ann,0,1,1 / Bo,1,0,0 / Cy,1,0,0 / Total,2,1,1", "totals"),
     ],
 )
@@ -102,7 +105,7 @@ def test_a_number_and_its_text_are_one_id(saved, tmp_path):
 
 def test_a_list_of_edges_in_a_mat_file(tmp_path):
     savemat(tmp_path / "net.mat", {"edges": np.array(nx.karate_club_graph().edges) + 1.0})
-    with pytest.raises(FileFormatError, match="--source-column"):
+    with pytest.raises(FileFormatError, match="source_column="):
         tg.read(tmp_path / "net.mat")
     assert tg.read(tmp_path / "net.mat", source_column=1, target_column=2).vcount() == 34
 

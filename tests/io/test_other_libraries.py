@@ -269,7 +269,7 @@ def test_workbooks_and_archives_with_several_parts(tmp_path):
             archive.writestr(f"{name}.csv", "".join(f"{a},{b}\n" for a, b in rows))
     book.save(tmp_path / "a.xlsx")
     for name in "a.xlsx", "a.zip":
-        with pytest.raises(tg.FileFormatError, match=r"--part.*2019.*2020"):
+        with pytest.raises(tg.FileFormatError, match=r"part=.*2019.*2020"):
             tg.read(tmp_path / name)
         graph = tg.read(tmp_path / name, part=2)
         assert (graph.vs["name"], graph.vs["age"]) == (["3", "2"], [30, None])

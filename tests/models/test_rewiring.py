@@ -6,6 +6,7 @@ from itertools import combinations, permutations, product
 import networkx as nx
 import numpy as np
 import pytest
+from networkx.algorithms import threshold
 from scipy import stats
 
 import tgpa_backends as tg
@@ -254,3 +255,9 @@ def test_the_command_says_how_close_the_clustering_came(tgpa, tmp_path):
     assert f"{reached:.4f}" in run.err
     likeness = tgpa(*command, "--keep", "clustering", "--json").json["likeness"]
     assert likeness["twin"]["global_clustering"] == pytest.approx(reached)
+
+
+def test_degrees_that_allow_one_graph_are_those_of_networkxs_threshold_graphs():
+    for graph in nx.graph_atlas_g()[1:209]:
+        degrees = np.array([degree for _, degree in graph.degree])
+        assert half_edges._allow_one_graph(degrees) == threshold.is_threshold_graph(graph)

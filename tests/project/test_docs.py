@@ -24,12 +24,12 @@ LIBRARIES = {"networkit": "networkit", "graph_tool": "graphtool"}
 
 
 def blocks(language):
+    """Each example, and the output that a text block right after it shows."""
+    pattern = f"```{language}\n(.*?)```(?:\n\n```text\n(.*?)```)?"
     return [
-        pytest.param(code, id=f"{page.stem}-{number}")
+        pytest.param(*found, id=f"{page.stem}-{number}")
         for page in PAGES
-        for number, code in enumerate(
-            re.findall(f"```{language}\n(.*?)```", page.read_text(), re.S)
-        )
+        for number, found in enumerate(re.findall(pattern, page.read_text(), re.S))
     ]
 
 
@@ -40,6 +40,7 @@ def readers_folder(tmp_path, monkeypatch):
     edges = list(nx.karate_club_graph().edges)
     for name in "network.csv", "calls.csv":
         Path(name).write_text("Source,Target\n" + "".join(f"n{u},n{v}\n" for u, v in edges))
+    nx.to_pandas_edgelist(nx.les_miserables_graph()).to_csv("lesmis.csv", index=False)
     Path("out.opsahl-powergrid").write_text("% sym unweighted\n1 2\n2 3\n")
     Path("log.tsv").write_text("".join(f"{i}\t{u}\t{v}\n" for i, (u, v) in enumerate(edges)))
     Path("cities.csv").write_text("population\n" + "".join(f"{10**7 // i}\n" for i in range(1, 99)))
@@ -48,22 +49,24 @@ def readers_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("readers_folder")
-@pytest.mark.parametrize("code", blocks("python"))
-def test_python_examples(library, code):
+@pytest.mark.parametrize(("code", "shown"), blocks("python"))
+def test_python_examples(library, capsys, code, shown):
     for module, name in LIBRARIES.items():
         if module in code:
             library(name)
     exec(code, {})
+    assert shown in capsys.readouterr().out
 
 
 @pytest.mark.usefixtures("readers_folder")
-@pytest.mark.parametrize("code", blocks("sh"))
-def test_shell_examples(code):
+@pytest.mark.parametrize(("code", "shown"), blocks("sh"))
+def test_shell_examples(capfd, code, shown):
     """Blocks marked "console" install things or run for long, and are left out."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     subprocess.run(
         ["bash", "-eo", "pipefail", "-c", code], env=os.environ | {"PATH": path}, check=True
     )
+    assert shown in capfd.readouterr().out
 
 
 def test_docstring_examples(tmp_path, monkeypatch):

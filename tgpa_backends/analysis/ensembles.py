@@ -81,7 +81,7 @@ def stored_seed(folder: Folder, rng: Seed) -> Seed:
 def described(
     source: dict[str, Any], draw: Draw, meter: Meter, replicates: int, seed: Seed
 ) -> dict[str, Any]:
-    """What a folder knows an ensemble by. A trial draw shows what its `source` does not spell out."""
+    """What a folder knows an ensemble by. A trial draw shows what `source` leaves unsaid."""
     trial = draw(np.random.default_rng(0))
     names = {label: s if isinstance(s, str) else None for label, s in meter.statistics.items()}
     return {

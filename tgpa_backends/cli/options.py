@@ -34,7 +34,9 @@ Latex = Annotated[bool, Option("--latex", help="Print a LaTeX table.")]
 Burn = Annotated[float, Option(help="Chance that a forest fire passes along an edge.")]
 Engine = Annotated[
     Literal["bulk", "stepwise"],
-    Option(help="bulk draws in a kernel; stepwise follows the paper on the library's own graph."),
+    Option(
+        help="bulk is compiled and fast; stepwise follows the paper on the library's own graph."
+    ),
 ]
 
 

@@ -22,7 +22,7 @@ from tgpa_backends.core.registry import Backend
 from tgpa_backends.measures.clustering import Clustering, clustering
 from tgpa_backends.measures.connectivity import Components, components, core_numbers
 from tgpa_backends.measures.degrees import assortativity
-from tgpa_backends.measures.distances import Distances, affordable_sources, distances
+from tgpa_backends.measures.distances import Distances, distances
 from tgpa_backends.results.base import frame_of
 from tgpa_backends.results.tables import Table, show
 from tgpa_backends.runtime.errors import LimitError
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _LARGEST_GRAPH = 5e7  # nodes plus edges, for a library slower than a compiled one by its slowness
 _DISTANCE_COST = 2.5e9  # every library pays it, so it is half of what `describe` allows
+_SOURCES = 32  # equal counts from a few show agreement as well as from many
 _QUICK_DISTANCE_COST = 2e7
 _BARE_CALL_PATHS = 2e9  # the libraries' own clustering functions walk every two-edge path
 _ATTRIBUTES = "attributes kept"
@@ -141,7 +142,7 @@ class _Measured(Prepared):
         one_search = self.n + int(self.degrees.sum()) // 2
         sources = None
         if self.n * one_search > self.distance_cost:
-            sources = min(affordable_sources(self), max(int(self.distance_cost / one_search), 32))
+            sources = _SOURCES
         slowness = self.backend.slowness
         if slowness > 1 and slowness * one_search * (sources or self.n) > _DISTANCE_COST:
             raise LimitError(f"{self.backend.name} would take too long")

@@ -85,11 +85,12 @@ def graph_of(
         _refuse_numbers_as_text(found.ids)
     others = {name: as_column(cells) for name, cells in edges.cells.items() if name not in headings}
     pairs, ids, of_nodes = nodes_of(found, known, nodes, key)
-    own = edges.notes.get("graph_attributes")
+    notes = edges.notes or (nodes.notes if nodes is not None else {})
+    own = notes.get("graph_attributes")
     return Edges(
         len(ids),
         pairs,
-        edges.notes.get("directed") is True if directed is None else directed,
+        notes.get("directed") is True if directed is None else directed,
         ids=None if ids.counts_up else ids.values,
         node_attributes=of_nodes,
         edge_attributes=unrenamed(others, ("source", "target")),

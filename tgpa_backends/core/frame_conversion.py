@@ -199,7 +199,9 @@ def to_frames(
     warn_of_loss(
         "a table", [spoken("graph", name) for name in record.graph_attributes if name not in own]
     )
-    return frame, node_frame(heading, keys, others)
+    node_table = node_frame(heading, keys, others)
+    node_table.attrs = dict(frame.attrs)  # a merge of the edges drops theirs
+    return frame, node_table
 
 
 def node_frame(heading: str, keys: Column, columns: Columns) -> pd.DataFrame:

@@ -64,7 +64,8 @@ class Layout:
             if changed := [name for name in given if given[name] != stored.get(name)]:
                 was = f"{changed[0]} was {stored.get(changed[0])!s:.80}"
                 raise InputError(
-                    f"{folder} holds another {self.kind} ({was}); repeat its options, or use a new folder"
+                    f"{folder} holds another {self.kind} ({was}); "
+                    "repeat its options, or use a new folder"
                 )
         elif folder is not None and Path(folder).exists():
             if not Path(folder).is_dir():

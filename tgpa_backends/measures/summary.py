@@ -149,7 +149,7 @@ class Summary(Result):
         return Table("", ("measure", "value", "G(n, p)"), cells, self._notes())
 
     @property
-    def set_aside(self) -> list[str]:
+    def ignored(self) -> list[str]:
         """In words, what the simple undirected graph leaves out."""
         ignored = [
             f"{count:,} {name}" if count == 1 else f"{count:,} {name}s"
@@ -174,8 +174,8 @@ class Summary(Result):
 
     def _notes(self) -> list[str]:
         notes = [self.columns_note] if self.columns else []
-        if self.set_aside:
-            notes.append(f"Ignored: {', '.join(self.set_aside)}.")
+        if self.ignored:
+            notes.append(f"Ignored: {', '.join(self.ignored)}.")
         hops = "along the arrows " if self.distances_directed else ""
         by = "tgpa-backends" if self.distance_backend == "scipy" else self.distance_backend
         return [

@@ -126,10 +126,10 @@ def generate(
     Examples
     --------
     >>> import tgpa_backends as tg
-    >>> g = generate(tg.TGPA(p=0.8, r=0.1), 1000, rng=1)
+    >>> g = tg.generate(tg.TGPA(p=0.8, r=0.1), 1000, rng=1)
     >>> type(g).__module__, g.vcount()
     ('igraph', 1000)
-    >>> generate("barabasi_albert", 1000, m=2, backend="networkx", rng=1).number_of_edges()
+    >>> tg.generate("barabasi_albert", 1000, m=2, backend="networkx", rng=1).number_of_edges()
     1997
     """
     target = get_backend(backend)
@@ -217,7 +217,8 @@ def grow(
     Examples
     --------
     >>> import networkx as nx
-    >>> g = grow(nx.karate_club_graph(), "tgpa", add=100, exponent=2.5, rng=1)
+    >>> import tgpa_backends as tg
+    >>> g = tg.grow(nx.karate_club_graph(), "tgpa", add=100, exponent=2.5, rng=1)
     >>> len(g), g.nodes[0]["club"]
     (134, 'Mr. Hi')
     """

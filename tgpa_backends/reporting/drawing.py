@@ -63,7 +63,8 @@ def plot_graph(
     Examples
     --------
     >>> import networkx as nx
-    >>> plot_graph(nx.les_miserables_graph()).texts[0].get_text()
+    >>> import tgpa_backends as tg
+    >>> tg.plot_graph(nx.les_miserables_graph()).texts[0].get_text()
     'Valjean'
     """
     ax = axes(ax)

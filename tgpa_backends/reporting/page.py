@@ -64,8 +64,9 @@ class Report:
 
     Examples
     --------
+    >>> import tgpa_backends as tg
     >>> star = [("hub", leaf) for leaf in "abcde"]
-    >>> report(star, rng=1).hubs[0]
+    >>> tg.report(star, rng=1).hubs[0]
     'hub'
     """
 
@@ -129,7 +130,8 @@ def report(
 
     Examples
     --------
-    >>> page = report([("a", "b"), ("b", "c")], "path.html", title="A path", rng=1)
+    >>> import tgpa_backends as tg
+    >>> page = tg.report([("a", "b"), ("b", "c")], "path.html", title="A path", rng=1)
     >>> page.summary.edges, sorted(page.left_out)
     (2, ['comparison'])
     """

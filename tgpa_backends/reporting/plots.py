@@ -33,7 +33,7 @@ def plot_distances(distances: Distances, ax: Axes | None = None) -> Axes:
     >>> import networkx as nx
     >>> import tgpa_backends as tg
     >>> found = tg.distances(nx.karate_club_graph())
-    >>> plot_distances(found).get_title()
+    >>> tg.plot_distances(found).get_title()
     'Distances'
     """
     ax, counts = axes(ax), distances.counts[1:]
@@ -68,7 +68,7 @@ def plot_clustering(clustering: Clustering, ax: Axes | None = None) -> Axes:
     >>> import networkx as nx
     >>> import tgpa_backends as tg
     >>> found = tg.clustering(nx.karate_club_graph())
-    >>> plot_clustering(found).get_title()
+    >>> tg.plot_clustering(found).get_title()
     'Clustering by degree'
     """
     ax, (degrees, means) = axes(ax), clustering.by_degree()
@@ -102,7 +102,7 @@ def plot_components(components: Components, ax: Axes | None = None) -> Axes:
     >>> import networkx as nx
     >>> import tgpa_backends as tg
     >>> found = tg.components(nx.karate_club_graph())
-    >>> plot_components(found).get_title()
+    >>> tg.plot_components(found).get_title()
     'Component sizes'
     """
     ax = axes(ax)
@@ -137,7 +137,7 @@ def plot_comparison(comparison: Comparison, ax: Axes | None = None) -> Axes:
     >>> import networkx as nx
     >>> import tgpa_backends as tg
     >>> found = tg.compare(nx.karate_club_graph(), "erdos-renyi", rng=1)
-    >>> plot_comparison(found).get_title()
+    >>> tg.plot_comparison(found).get_title()
     'Models on held-out statistics'
     """
     ax, names = axes(ax), sorted(comparison.errors, key=comparison.errors.__getitem__)

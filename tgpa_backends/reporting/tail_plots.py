@@ -49,7 +49,7 @@ def plot_power_law(
     >>> import tgpa_backends as tg
     >>> degrees = tg.degrees(tg.generate(tg.BarabasiAlbert(2), 2000, rng=1))
     >>> test = tg.power_law_test(degrees, discrete=True, rng=1)
-    >>> plot_power_law(test, label="Degree").get_xlabel()
+    >>> tg.plot_power_law(test, label="Degree").get_xlabel()
     'Degree'
     """
     ax, fit = axes(ax), test.fit
@@ -90,7 +90,7 @@ def plot_exponent(test: PowerLawTest, ax: Axes | None = None, *, label: str = "V
     >>> import tgpa_backends as tg
     >>> degrees = tg.degrees(tg.generate(tg.BarabasiAlbert(2), 2000, rng=1))
     >>> test = tg.power_law_test(degrees, discrete=True, rng=1)
-    >>> plot_exponent(test).get_xscale()
+    >>> tg.plot_exponent(test).get_xscale()
     'log'
     """
     ax, fit = axes(ax), test.fit

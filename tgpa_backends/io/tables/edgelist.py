@@ -13,7 +13,7 @@ from tgpa_backends.core.numbering import Numbering
 from tgpa_backends.io import dialects, naming, streams
 from tgpa_backends.io.formats import matrix_table
 from tgpa_backends.io.options import ReadOptions
-from tgpa_backends.io.tables import cells, doubts, parsing, roles
+from tgpa_backends.io.tables import ambiguities, cells, parsing, roles
 from tgpa_backends.io.tables.grid import Grid
 
 
@@ -66,15 +66,19 @@ def _ask_about_ids(grid: Grid, ends: list[int], found: Numbering, options: ReadO
     named = found.ids.kind == "text"
     for line, text in grid.comments if options.comments is None else ():
         words = re.split(r"[,;|\t]" if re.search(r"[,;|\t]", text) else " +", text[1:])
-        hashtag = (named and text[1:2].isalnum()) or doubts.SPREADSHEET_DAMAGE.match(text)
+        hashtag = (named and text[1:2].isalnum()) or ambiguities.SPREADSHEET_DAMAGE.match(text)
         if hashtag and len(words) == len(grid.columns) and words[0] not in grid.header[:1]:
             advice = f'may be a comment or an edge; pass comments="{text[0]}" or comments="none"'
             raise streams.broken(line, f"{streams.quoted(text)} {advice}")
-    if options.header is None and not grid.header and doubts.may_be_header(found):
+    if options.header is None and not grid.header and ambiguities.may_be_header(found):
         raise grid.unclear(
             "the first row may be a header or an edge; pass header=True or header=False"
         )
-    if named and not options.named and (odd := doubts.odd_id(found, always=options.named is False)):
+    if (
+        named
+        and not options.named
+        and (odd := ambiguities.odd_id(found, always=options.named is False))
+    ):
         raise grid.broken(odd[0], f"{odd[1]}; to take the ids as they are, pass named=True")
     if named and options.named is False and not all(map(str.isdecimal, found.ids)):
         raise grid.unclear("the ids are not whole numbers")
@@ -82,7 +86,9 @@ def _ask_about_ids(grid: Grid, ends: list[int], found: Numbering, options: ReadO
 
 def _ask_about_sides(grid: Grid, ends: list[int], found: Numbering, weight: int | None) -> None:
     weights = None if weight is None else grid.columns[weight][:999].to_pylist()
-    if doubts.may_have_two_sides(found, [grid.header[e] for e in ends if grid.header], weights):
+    if ambiguities.may_have_two_sides(
+        found, [grid.header[e] for e in ends if grid.header], weights
+    ):
         advice = (
             "pass two_mode=True to keep them apart, or two_mode=False if equal numbers are one node"
         )
@@ -104,11 +110,15 @@ def _weighs(grid: Grid, column: int, found: Numbering, options: ReadOptions) -> 
         return True
     ignored = options.weighted is False
     third = cells.attribute(grid.columns[column], options.decimal)
-    if third.is_numeric and not options.two_mode and doubts.are_unlike(found, third.as_weights()):
-        raise grid.unclear(f"the first two columns are not alike; {doubts.NAME_THE_ENDS}")
+    if (
+        third.is_numeric
+        and not options.two_mode
+        and ambiguities.are_unlike(found, third.as_weights())
+    ):
+        raise grid.unclear(f"the first two columns are not alike; {ambiguities.NAME_THE_ENDS}")
     if ignored or re.search(r"(?i)^ts?$|time|date|year|epoch|\bday\b", grid.titles[column]):
         return False
-    if third.is_numeric and doubts.are_times(third.as_weights()):
+    if third.is_numeric and ambiguities.are_times(third.as_weights()):
         raise grid.unclear(
             "the last column may hold times; pass weighted=False, or else weighted=True"
         )

@@ -2,7 +2,7 @@
 
 from tgpa_backends.core.headings import end_columns
 from tgpa_backends.io.options import ReadOptions
-from tgpa_backends.io.tables import cells, doubts
+from tgpa_backends.io.tables import ambiguities, cells
 from tgpa_backends.io.tables.grid import Grid
 
 _WEIGHTS = ("weight", "weights", "edge weight", "edge_weight", "value", "w", "strength", "count")
@@ -30,9 +30,11 @@ def assign(grid: Grid, options: ReadOptions, declared: bool) -> tuple[list[int],
         raise grid.unclear("an edge needs two columns beside any weight; is separator= right?")
     numeric = [c for c in spare if cells.holds_numbers(grid.columns[c]) or not len(grid)]
     plain = not spare or (weight is None and spare == numeric[:1])
-    two_sides = options.two_mode and doubts.head_two_sides(grid.header[:2])
+    two_sides = options.two_mode and ambiguities.head_two_sides(grid.header[:2])
     if in_turn and not (plain or declared or two_sides):
-        raise grid.unclear(f"cannot tell which columns are an edge's ends; {doubts.NAME_THE_ENDS}")
+        raise grid.unclear(
+            f"cannot tell which columns are an edge's ends; {ambiguities.NAME_THE_ENDS}"
+        )
     if weight is None and in_turn and spare and (plain or declared) and spare[:1] == numeric[:1]:
         return [ends[0], ends[1]], spare[0], not declared
     headed = {grid.titles[column].casefold(): column for column in reversed(numeric)}

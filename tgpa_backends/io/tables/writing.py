@@ -14,7 +14,7 @@ from tgpa_backends.core.edges import Edges
 from tgpa_backends.core.headings import end_columns
 from tgpa_backends.core.numbering import Numbering
 from tgpa_backends.io import formats, naming, notes, rendering
-from tgpa_backends.io.tables import cells, doubts, roles
+from tgpa_backends.io.tables import ambiguities, cells, roles
 
 _LOST_IN_READING = r"(?s)|[\s\pZ\pC].*|.*[\s\pZ\pC]|.*[\x00-\x1f].*"
 
@@ -42,11 +42,13 @@ def write(edges: Edges) -> formats.Written:
 
 def _need_header(found: Numbering, weights: Any) -> bool:
     """Whether these edges would be doubted, or their first taken for a header, without one."""
-    odd = weights is not None and (doubts.are_times(weights) or doubts.are_unlike(found, weights))
+    odd = weights is not None and (
+        ambiguities.are_times(weights) or ambiguities.are_unlike(found, weights)
+    )
     labels = list(map(str, found.ids.values[found.codes[:200].ravel()]))
     heads = end_columns(labels[:2]) or len({not cells.is_number(label) for label in labels}) > 1
-    two_sides = doubts.may_have_two_sides(found, [], weights)
-    return bool(odd or heads or two_sides or doubts.may_be_header(found))
+    two_sides = ambiguities.may_have_two_sides(found, [], weights)
+    return bool(odd or heads or two_sides or ambiguities.may_be_header(found))
 
 
 def _doubtful(ids: Column) -> bool:
@@ -55,7 +57,7 @@ def _doubtful(ids: Column) -> bool:
     found = naming.as_integers(each_once, exact=False)
     if found.ids.kind != "text":
         return not all(map(naming.is_integer, ids))
-    return {"source", "target"} <= set(ids) or doubts.odd_id(found, always=True) is not None
+    return {"source", "target"} <= set(ids) or ambiguities.odd_id(found, always=True) is not None
 
 
 def write_rows(edges: Edges, keys: Column, separator: str) -> Iterator[bytes]:

@@ -131,6 +131,8 @@ def measure_mixing(
     """
     trial, tries = copy_of(w), max(len(w.mate), _LEAST_TRIES)
     made = shuffle(trial, groups, tries, connected, rng)
+    if not made and len(w.starts) == w.n + 1 and _allow_one_graph(np.diff(w.starts)):
+        return tries, 0
     left = kernels.wiring.shared_edges(trial, w.other)
     while tries < _MOST_SWEEPS * max(len(w.mate) // 2, _LEAST_TRIES):
         made += shuffle(trial, groups, tries // 2, connected, rng)
@@ -139,6 +141,20 @@ def measure_mixing(
         if settled and made >= len(w.mate):  # a graph that seldom moves only seems settled
             break
     return tries, made
+
+
+def _allow_one_graph(degrees: Nodes) -> bool:
+    """Whether these are a threshold graph's: each node is in turn isolated, or linked to all."""
+    ascending, hubs = np.sort(degrees).tolist(), 0
+    low, high = 0, len(ascending) - 1
+    while low <= high:
+        if ascending[low] == hubs:
+            low += 1
+        elif ascending[high] == hubs + high - low:
+            high, hubs = high - 1, hubs + 1
+        else:
+            return False
+    return True
 
 
 def mend(w: Wiring, levels: list[Groups], rng: np.random.Generator) -> bool:
