@@ -162,11 +162,11 @@ def test_a_few_one_way_links_are_mended_and_many_are_refused():
         tg.estimate(arcs.successors, 300, start=0, rng=0)
 
 
-def test_a_trapped_walk_ends():
-    graph = nx.disjoint_union(nx.complete_graph(400), nx.complete_graph(400))
-    nx.add_path(graph, [0, *range(800, 1000), 400])  # leaving a clique takes 160,000 steps
-    found = tg.estimate(graph, 700, start=900, rng=0)
-    assert found.asked < 700
+def test_a_trapped_walk_ends(monkeypatch):
+    monkeypatch.setattr("tgpa_backends.analysis.estimation.tours._MOST_STEPS", 2)
+    graph = nx.lollipop_graph(400, 100)  # seeing all of the clique takes some 2,600 steps
+    found = tg.estimate(graph, 500, start=499, rng=0)
+    assert found.asked < 490
     assert not found.mixed
 
 

@@ -105,7 +105,7 @@ def generate(
         Whose graph to return. Unset: the default backend's, which is igraph's.
     rng : int or numpy.random.Generator, optional
         One seed gives one graph on every backend.
-    **parameters
+    **parameters : float, int or bool
         Those of a model that is given by name. "tgpa" takes `exponent` in place of its rates.
 
     Returns
@@ -201,7 +201,7 @@ def grow(
         Needed only for the graph of a backend that is not registered.
     rng : int or numpy.random.Generator, optional
         One seed adds the same edges on every backend.
-    **parameters
+    **parameters : float, int or bool
         Those of a model that is given by name.
 
     Returns

@@ -34,7 +34,8 @@ def plot_significance(
     --------
     >>> import networkx as nx
     >>> import tgpa_backends as tg
-    >>> tg.plot_significance(tg.significance(nx.karate_club_graph(), "triangles", rng=1)).get_xlabel()
+    >>> found = tg.significance(nx.karate_club_graph(), "triangles", rng=1)
+    >>> tg.plot_significance(found).get_xlabel()
     'triangles'
     """
     name = one_of("statistic", statistic or next(iter(found.statistics)), found.statistics)

@@ -47,10 +47,13 @@ class Report:
     Attributes
     ----------
     summary : Summary
+        From `describe`.
     scale_free : ScaleFree
+        From `scale_free`.
     comparison : Comparison or None
+        From `compare`.
     agreement : Validation or None
-        The results of `describe`, `scale_free`, `compare` and `validate`.
+        The installed libraries' measures of the network, as from `validate`.
     significance : Significance or None
         The network beside random graphs with its degrees.
     hubs : list of str

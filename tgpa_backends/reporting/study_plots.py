@@ -62,7 +62,7 @@ def plot_study(
     >>> import tgpa_backends as tg
     >>> small = {"graphs": 1, "n": 200, "fractions": [0.5], "repeats": 2, "controls": False}
     >>> tg.plot_study(tg.sampling_study(tg.TGPA(1), **small, rng=1)).get_title()
-    'tgpa, forest fire'
+    'tgpa, depth first'
     """
     trials = study.trials
     if trials.empty:

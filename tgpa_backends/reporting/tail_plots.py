@@ -33,6 +33,7 @@ def plot_power_law(
     Parameters
     ----------
     test : PowerLawTest
+        From `power_law_test`, or one of those of `scale_free`.
     ax : matplotlib.axes.Axes, optional
         Unset: those of a new pyplot figure.
     title, label : str
@@ -76,6 +77,7 @@ def plot_exponent(test: PowerLawTest, ax: Axes | None = None, *, label: str = "V
     Parameters
     ----------
     test : PowerLawTest
+        From `power_law_test`, or one of those of `scale_free`.
     ax : matplotlib.axes.Axes, optional
         Unset: those of a new pyplot figure.
     label : str

@@ -111,7 +111,7 @@ def generate_shards(
         It is told the seed, if that was unset, and how many parts there are to write.
     rng : int or numpy.random.Generator, optional
         The seed. Unset: the folder's, or else a new one.
-    **parameters
+    **parameters : float, int or bool
         Those of a model that is given by name.
 
     Returns
