@@ -5,9 +5,11 @@ from functools import partial
 
 import igraph as ig
 import networkx as nx
+import numpy as np
 from harness import Row, libraries, seconds, size, warm
 
 import tgpa_backends as tg
+from tgpa_backends.models.base import Request
 from tgpa_backends.models.shards.drawing import Part
 from tgpa_backends.models.shards.recipe import Recipe
 
@@ -107,7 +109,8 @@ def draw(parts):
 
 def shards_row():
     def in_memory(n):
-        return tg.generate(MODEL, n, backend="scipy", rng=1).nnz // 2
+        """The draw alone, without the sorting that makes a simple graph of it."""
+        return len(MODEL.draw(Request(n), None, np.random.default_rng(1)))
 
     draw(parts_of(10**5)), in_memory(10**5)  # loads the kernels
     with tg.use_threads(1):
@@ -115,9 +118,9 @@ def shards_row():
         parts = parts_of(40 * NODES_FOR_1E8_EDGES)  # with a census, which all 600 would share
         census = 1e9 * (time.process_time() - started) / size(4 * 10**9)
         sharded = census + nanoseconds_an_edge(partial(draw, parts))
-        whole = nanoseconds_an_edge(partial(in_memory, NODES_FOR_1E8_EDGES))
+        whole = min(nanoseconds_an_edge(partial(in_memory, NODES_FOR_1E8_EDGES)) for _ in range(3))
     work = "Drawing shards of 4·10^9 edges, per edge and core (from 3 parts, without the disk)"
-    return Row(work, "our own `generate` of 10^8 edges in memory", sharded, whole, unit="ns")
+    return Row(work, "our own drawing of 10^8 edges in memory", sharded, whole, unit="ns")
 
 
 def rows():

@@ -54,7 +54,7 @@ def rows():
         graph = tg.generate(tg.TGPA(0.8, 0.1), size(10**6), backend=name, rng=1)
         for ours, call in zip(OURS, bare_calls(name, graph), strict=True):
             times = warm(partial(ours, graph), repeats=3), warm(call, repeats=3)
-            yield Row(f"`{ours.__name__}`, 10^6 nodes", "each library's bare call", *times, name)
+            yield Row(f"`{ours.__name__}`, 10^6 nodes", "each library's own function", *times, name)
 
     label, edges = network()
     graphs = {name: tg.convert(edges, name) for name in libraries()}
