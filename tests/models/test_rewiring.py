@@ -164,7 +164,7 @@ def test_closing_triangles_keeps_count_of_each_edges_support(monkeypatch):
         close(w, groups, search, ledger, community, visits, support, *rest)
         pairs = np.column_stack([w.owner, w.other]).tolist()
         graph = nx.Graph(pairs)
-        checked.append(support.tolist() == [len(nx.common_neighbors(graph, *p)) for p in pairs])
+        checked.append(support.tolist() == [len(graph[u].keys() & graph[v]) for u, v in pairs])
 
     monkeypatch.setattr(kernels.closure, "close_triangles", close_and_check)
     tg.rewire(LESMIS, "clustering", rng=1)
