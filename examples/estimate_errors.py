@@ -30,7 +30,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("networks", nargs="+")
     parser.add_argument("--walks", type=int, default=200)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     options, rows = parser.parse_args(), []
     for name in options.networks:
         graph = tg.prepare(tg.largest_component(load(name)))

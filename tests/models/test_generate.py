@@ -117,7 +117,7 @@ def test_global_random_state_is_left_alone():
         (lambda: tg.ContractedTGPA(0.5, 1.5), "m must be a whole number"),
         (lambda: tg.Duplication(0), "above 0"),
         (lambda: tg.WattsStrogatz(3, 0.1), "even"),
-        (lambda: tg.ErdosRenyi(), "either p or edges"),
+        (lambda: tg.ErdosRenyi(), "either p= or edges="),
         (lambda: tg.Configuration([1, 1, 1]), "odd"),
         (lambda: tg.Configuration([1, -1]), "whole numbers"),
         (lambda: tg.generate(tg.Configuration([3, 3, 1, 1])), "no simple graph"),

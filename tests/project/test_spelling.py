@@ -37,7 +37,8 @@ def test_a_models_name_and_parameters_stand_for_the_model(tgpa):
     for model, parameters, message in [
         ("holme_kim", {"m": 2}, "holme-kim needs p="),
         ("gpa", {"q": 1}, "a parameter of gpa must be one of p, r"),
-        (tg.GPA(1), {"seed": 1}, "seed: no such option"),
+        (tg.GPA(1), {"r": 0}, "r: no such option"),
+        ("gpa", {"seed": 1}, "given as rng="),
     ]:
         with pytest.raises(tg.InputError, match=message):
             tg.generate(model, 10, **parameters)
@@ -50,6 +51,8 @@ def test_errors_name_options_as_the_caller_would_type_them(tgpa, tmp_path):
     assert "pass --unweighted, or else --weighted" in tgpa("describe", path).err
     assert "give either --fraction or --size" in tgpa("sample", path, "--unweighted").err
     assert "--budget must be" in tgpa("estimate", path, "--unweighted", "--budget", 1).err
+    run = tgpa("generate", "erdos-renyi", "-n", 9, "--p", 0.1, "--engine", "stepwise")
+    assert "ErdosRenyi(p=0.1, edges=None)" in run.err
     run = tgpa("sample", path, "--unweighted", "--size", 1, "--start", "my size= node")
     assert "no node 'my size= node'" in run.err
 

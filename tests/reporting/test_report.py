@@ -82,10 +82,24 @@ def test_it_leads_with_the_network_and_keeps_its_names_as_text():
     assert f"Most neighbours: 山田 (17), {HOSTILE} (16) and 32 (12)" in text
     assert "have club Mr. Hi" in text
     assert "lower assortativity (-0.476 against" in text
-    assert "its twin is off by" in text
+    assert "triangles, is off by" in text
     assert "igraph" not in text
     assert "script" not in Parsed(report.html).tags
     ElementTree.fromstring(base64.b64decode(Parsed(report.html).addresses[0].partition(",")[2]))
+
+
+def test_nodes_go_by_the_files_own_numbers(tgpa, tmp_path):
+    (star := tmp_path / "star.net").write_text("*Vertices 4\n*Edges\n1 2\n1 3\n1 4\n")
+    assert tgpa("report", star, "-o", tmp_path / "page.html", "--json").json["hubs"][0] == "1"
+    assert tgpa("nodes", star).out.splitlines()[1].startswith("1,3,")
+    (table := tmp_path / "people.csv").write_text("id,age\n4,40\n3,30\n2,20\n1,10\n")
+    ages = tg.node_table(tg.read(star, nodes=table))
+    assert ages.loc[ages["degree"].idxmax(), "age"] == 10
+
+
+def test_up_to_a_thousand_nodes_all_are_drawn():
+    graph = nx.disjoint_union(nx.cycle_graph(70), nx.star_graph(50))
+    assert len(tg.plot_graph(graph, Figure().add_subplot()).collections[1].get_offsets()) == 121
 
 
 def test_a_two_mode_network_has_hubs_on_each_side_and_no_one_mode_models():
@@ -134,4 +148,5 @@ def test_tables_keep_text_as_text():
     assert r"\<script\>" in table.to_markdown()
     assert r"\_%\| | -1.5 |" in table.to_markdown()
     assert ",-1.5\n'=SUM(A1)," in table.to_csv()
+    assert Table("می\u200cشود", (), [["a"]]).to_text().startswith("می\u200cشود")
     assert r"a\x1b[2J\nb" in table.to_text()

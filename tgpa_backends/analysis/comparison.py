@@ -133,7 +133,7 @@ class Comparison(Result):
         elif len(self.closest) == 1:
             verdict = f"Of the models that reach {reach}, the closest is {self.closest[0]}."
         else:
-            tied = " and ".join(self.closest)
+            tied = f"{', '.join(self.closest[:-1])} and {self.closest[-1]}"
             verdict = f"Of the models that reach {reach}, {tied} cannot be told apart."
         forms = [name for name in self.fits if name.endswith("tgpa")]
         tgpa_loses = forms and set(forms).isdisjoint(self.closest)

@@ -59,7 +59,8 @@ class Landmarks:
         return self.graph.edges.named().names
 
     def name(self, node: int) -> str:
-        return str(self._names[node])
+        name = self._names[node]
+        return str(name if name == name else node)  # NaN is no name
 
     def hubs(self, count: int, among: Any = None) -> list[int]:
         """The nodes with most neighbours, of all or of those that a mask marks."""

@@ -40,7 +40,7 @@ def _before_any_command(
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Grow, convert, test and imitate networks, on igraph, NetworKit or graph-tool.",
+        help="Grow, convert, test and imitate graphs on igraph, NetworKit, graph-tool or NetworkX.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -146,7 +146,7 @@ def _read_file(path: Source, chosen: ReadOptions, own_ids: bool) -> tuple[Edges,
     with _opened(path, chosen) as document, collector_paused():
         format = format_of(document, chosen.format)
         graph = naming.weighed(format.read(document, chosen), chosen)
-        if own_ids and format.counts_from_one:
+        if format.counts_from_one and (own_ids or chosen.nodes):
             graph = graph.with_ids(np.arange(1, graph.n + 1))
         if chosen.two_mode and SIDE not in graph.node_attributes:
             raise FileFormatError(

@@ -219,7 +219,7 @@ class GrowthModel(Model):
         """A clique of `start` nodes, or a cycle for a directed model."""
         start = whole_number("start", 3 if start is None else start)
         if request.n is not None and request.n < start:
-            raise InputError(f"n = {request.n} is below the {start} nodes that growth starts from")
+            raise InputError(f"n={request.n} is below the {start} nodes that growth starts from")
         if self.directed:
             request.require_room(start, start)
             tails = np.arange(start if start > 1 else 0)
@@ -241,7 +241,7 @@ class GrowthModel(Model):
         elif request.steps is not None:
             nodes, expected = seed.n + 3 * request.steps, request.steps  # no step adds more nodes
         else:
-            raise InputError("say how far to grow, in nodes or in steps")
+            raise InputError("say how far to grow: in nodes (n=), or in steps (steps=)")
         if expected > MAX_STEPS:
             raise LimitError(
                 f"{self} would take about {expected:.3g} steps, past the limit of {MAX_STEPS:,}; "

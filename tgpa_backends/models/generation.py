@@ -235,6 +235,9 @@ def grow(
         kind = "directed" if model.directed else "undirected"
         raise InputError(f"{type(model).__name__} grows {kind} graphs, and this one is not {kind}")
 
+    if add is None and steps is None:
+        raise InputError("say how far to grow: in nodes (add=), or in steps (steps=)")
+
     old = prepared.with_only(NAME_KEYS)
     seed = old.bare().sorted()
     n = None if add is None else old.n + whole_number("add", add)

@@ -13,6 +13,8 @@ from tgpa_backends.runtime.errors import InputError
 def model_of(model: object, parameters: dict[str, Any] | None = None) -> Model:
     """The model itself, or the one of that name with these parameters."""
     given = dict(parameters or {})
+    if "seed" in given:
+        raise InputError("the seed is given as rng=")
     if isinstance(model, Model):
         if given:
             raise InputError(f"{', '.join(given)}: no such option; {model} has its own parameters")
@@ -30,5 +32,6 @@ def model_of(model: object, parameters: dict[str, Any] | None = None) -> Model:
         return TGPA.from_exponent(given.pop("exponent"), **given)
     for field in fields:
         if field.name not in given and field.default is dataclasses.MISSING:
-            raise InputError(f"{kind.name} needs {field.name}=")
+            or_else = " (and any r=), or else exponent=" * (kind is TGPA)
+            raise InputError(f"{kind.name} needs {field.name}={or_else}")
     return kind(**given)

@@ -78,7 +78,7 @@ class ErdosRenyi(StaticModel):
 
     def __post_init__(self) -> None:
         if (self.p is None) == (self.edges is None):
-            raise InputError("ErdosRenyi takes either p or edges")
+            raise InputError("ErdosRenyi takes either p= or edges=")
         if self.p is None:
             self._settle(edges=whole_number("edges", self.edges))
         else:

@@ -27,7 +27,6 @@ _MOST_NODES = 1000
 _CORE_NODES = 700
 _MOST_LINES = 5000
 _MOST_COMMUNITIES = 40
-_SMALL = 100  # nodes: up to here, every component is drawn
 _BETWEEN_COMMUNITIES = 3.0  # the length of such an edge, beside one inside
 _LONGEST_LABEL = 24
 
@@ -81,18 +80,15 @@ def draw(network: Landmarks, ax: Axes, communities: bool = True, labels: int = 8
     if not whole.n:
         return ""
     nodes, caption = np.arange(whole.n, dtype=np.int32), ""
-    if whole.n > _SMALL and 2 * len(largest := _largest_component(whole, nodes)) > whole.n:
-        nodes = largest
-        caption = f"The largest component: {len(nodes):,} of {whole.n:,} nodes"
-    if len(nodes) > _MOST_NODES:
-        nodes = _largest_component(whole, _best_linked(network, nodes))
-        if len(nodes) < 0.7 * _CORE_NODES:
+    if whole.n > _MOST_NODES:
+        nodes = _largest_component(whole, _best_linked(network))
+        if communities and whole.edge_count and len(nodes) < 0.7 * _CORE_NODES:
             return _draw_communities(network, ax, labels)
         caption = (
             f"The core: {len(nodes):,} of {whole.n:,} nodes, the best linked of each community"
         )
     _draw_nodes(network, nodes, ax, communities, labels)
-    return caption if len(nodes) < whole.n else ""
+    return caption
 
 
 def color_of(community: Any) -> Any:
@@ -104,8 +100,11 @@ def _largest_component(graph: Adjacency, nodes: Nodes) -> Nodes:
     return np.asarray(nodes[labels == np.bincount(labels).argmax()])
 
 
-def _best_linked(network: Landmarks, nodes: Nodes) -> Nodes:
+def _best_linked(network: Landmarks) -> Nodes:
     """The same top share of each community, and of each side."""
+    nodes = np.flatnonzero(network.sizes[network.community] > 1).astype(np.int32)
+    if not len(nodes):
+        return np.zeros(1, np.int32)
     group = network.community[nodes].astype(np.int64)
     if network.sides is not None:
         group = 2 * group + (network.sides[nodes] == network.sides[nodes[0]])
@@ -140,13 +139,14 @@ def _draw_nodes(network: Landmarks, nodes: Nodes, ax: Axes, communities: bool, l
         style: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.4, "zorder": 2}
         x, y = points[own].T
         ax.scatter(x, y, s=area[own], c=color_of(community[own]), marker=marker, **style)
-    hubs = np.argsort(-degrees, kind="stable")[: 5 * labels]
+    hubs = np.argsort(-degrees, kind="stable")[: labels + labels // 2]
     _label(ax, points, hubs, [network.name(node) for node in nodes[hubs]], labels)
 
 
 def _draw_communities(network: Landmarks, ax: Axes, labels: int) -> str:
     graph, community = network.graph.adjacency, network.community
-    count = min(len(network.sizes), _MOST_COMMUNITIES)
+    found = int(np.count_nonzero(network.sizes > 1))
+    count = min(max(found, 1), _MOST_COMMUNITIES)
     pairs = np.sort(community[graph.ends], axis=1)
     pairs = pairs[(pairs[:, 0] < pairs[:, 1]) & (pairs[:, 1] < count)]
     links = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), (count, count)).toarray()
@@ -166,10 +166,8 @@ def _draw_communities(network: Landmarks, ax: Axes, labels: int) -> str:
     ax.autoscale_view()
     first = np.unique(community[network.by_degree], return_index=True)[1][:count]
     _label(ax, points, np.arange(count), list(map(network.name, network.by_degree[first])), labels)
-    which = (
-        f"The {count} largest of {len(network.sizes):,}" if count < len(network.sizes) else "Its"
-    )
-    return f"{which} communities, by area; the largest are named after a hub"
+    which = f"The {count} largest of {found:,}" if count < found else "Its"
+    return f"{which} communities, by area" + "; the largest are named after a hub" * (labels > 0)
 
 
 def _label(ax: Axes, points: Floats, candidates: Ints, names: list[str], most: int) -> None:

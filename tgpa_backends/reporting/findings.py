@@ -25,7 +25,7 @@ def of_hubs(network: Landmarks) -> str:
     if not degrees.any():
         return "There are none: no two nodes are linked."
     if not np.ptp(degrees):
-        return f"There are none: every node has {degrees[0]:,} neighbours."
+        return f"There are none: every node has degree {degrees[0]:,}."
     named = "" if network.graph.edges.names is not None else "node "
     hubs = [f"{named}{network.name(node)} ({degrees[node]:,})" for node in network.hubs(3)]
     return f"Most neighbours: {listed(hubs)}. The median node has {np.median(degrees):,.0f}."
@@ -65,6 +65,7 @@ def of_nulls(found: Significance) -> str:
 def of_models(comparison: Comparison) -> str:
     least = min(comparison.errors[name] for name in comparison.fits)
     return (
-        f"{comparison.sentence} On statistics that were not fitted, its twin is off by "
-        f"{comparison.errors[Twin.name]:.0%}, and every model by at least {least:.0%}."
+        f"{comparison.sentence} On statistics that were not fitted, every model is off by at least "
+        f"{least:.0%}. The network's twin, a random graph with its degrees, communities and "
+        f"triangles, is off by {comparison.errors[Twin.name]:.0%}."
     )

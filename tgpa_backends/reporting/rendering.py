@@ -53,7 +53,8 @@ def render(network: Landmarks, found: Report, title: str, command: str) -> str:
 
 def _hub_tables(network: Landmarks) -> list[Table]:
     if network.sides is None:
-        return [network.hub_table("Hubs", hubs)] if (hubs := network.hubs(_HUBS)) else []
+        has_hubs = network.graph.n and np.ptp(network.graph.adjacency.degrees)
+        return [network.hub_table("Hubs", network.hubs(_HUBS))] if has_hubs else []
     tables = []
     for shape, side in zip(("circles", "squares"), np.unique(network.sides), strict=False):
         members = network.sides == side

@@ -47,6 +47,7 @@ _MATHEMATICS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (r"(?<!\S)-(?=\d)", lambda found: "$-$"),
 ]
 _NOTE_WIDTH = 100
+_PARTS_OF_NAMES = "\u00a0\u202f\u3000\u200c\u200d"  # fixed and wide spaces, and joiners
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ def show(value: object) -> str:
         if 1000 <= size < 1e15:
             return f"{value:,.0f}"
         return f"{value:.4f}" if 0.001 <= size < 1 else f"{value:.4g}"
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+    return "".join(
+        c if c.isprintable() or c in _PARTS_OF_NAMES else ascii(c)[1:-1] for c in str(value)
+    )
 
 
 @dataclass(frozen=True)

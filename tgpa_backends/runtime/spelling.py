@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-# What stands in quotes is the user's own text, and is left as it is.
-_QUOTED = r"(?<!\w)'[^']*'|\"[^\"]*\""
+# The user's own text in quotes, and a model such as GPA(p=1), are left as they are.
+_QUOTED = r"(?<!\w)'[^']*'|\"[^\"]*\"|\b[A-Z]\w*\([^)]*\)"
 
 
 def respelled(message: str, spellings: Mapping[str, str]) -> str:

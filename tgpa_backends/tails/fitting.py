@@ -213,7 +213,7 @@ def fit_power_law(
     xmin = None if xmin is None else check_bound("xmin", xmin, discrete)
     xmax = None if xmax is None else check_bound("xmax", xmax, discrete)
     if xmin and xmax and xmax <= xmin:
-        raise InputError(f"xmax must be above xmin, but they are {xmax:g} and {xmin:g}")
+        raise InputError(f"xmax must be above xmin=, but they are {xmax:g} and {xmin:g}")
     everything, zeros = tally(values, discrete, counts)
     sample, above = everything.split(math.nextafter(xmax or math.inf, math.inf))
     unfitted = PowerLawFit(bool(discrete), xmin is not None, sample.size, zeros, sample)

@@ -12,6 +12,7 @@ from tgpa_backends.cli.options import (
     Markdown,
     SeedOption,
     choose_style,
+    count,
     emit,
     settle_seed,
 )
@@ -24,7 +25,9 @@ def compare(
     models: Annotated[
         str | None, Option(metavar="A,B", help="Models of tgpa generate. Unset: eight rivals.")
     ] = None,
-    replicates: Annotated[int, Option(help="Graphs to draw from each fitted model.")] = 20,
+    replicates: Annotated[
+        int, Option(parser=count, metavar="N", help="Graphs to draw from each fitted model.")
+    ] = 20,
     backend: Backend = None,
     seed: SeedOption = None,
     as_json: Json = False,

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 import tgpa_backends as tg
-from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note
+from tgpa_backends.cli.options import Backend, Json, SeedOption, count, emit, note
 from tgpa_backends.cli.source import Source, with_source
 from tgpa_backends.runtime.checks import whole_seed
 
@@ -17,7 +17,8 @@ def describe(
         bool, Option("--along-arrows", help="Measure a directed graph's distances along its arcs.")
     ] = False,
     sources: Annotated[
-        int | None, Option(metavar="N", help="Estimate distances from this many sources.")
+        int | None,
+        Option(parser=count, metavar="N", help="Estimate distances from this many sources."),
     ] = None,
     backend: Backend = None,
     seed: SeedOption = None,

@@ -35,7 +35,7 @@ def nodes(
 
     if output != STANDARD_STREAM:
         check_destination(output)
-    heading, keys, columns = node_columns(Prepared(source.read(), backend))
+    heading, keys, columns = node_columns(Prepared(source.read(own_ids=True), backend))
     table = beside({heading: keys}, columns)
     if as_json:
         print(

@@ -9,7 +9,7 @@ from typer import Option
 
 import tgpa_backends as tg
 from tgpa_backends import io
-from tgpa_backends.cli.options import Backend, Json, SeedOption, emit, note, settle_seed
+from tgpa_backends.cli.options import Backend, Json, SeedOption, count, emit, note, settle_seed
 from tgpa_backends.cli.source import Source, with_source
 from tgpa_backends.results.base import Result
 from tgpa_backends.results.tables import show
@@ -59,7 +59,9 @@ def powerlaw(
     positive: Annotated[
         bool, Option("--positive", help="Use the positive eigenvalues, not all magnitudes.")
     ] = False,
-    replicates: Annotated[int, Option(min=1, metavar="N", help="Bootstrap replicates.")] = 2500,
+    replicates: Annotated[
+        int, Option(parser=count, metavar="N", help="Bootstrap replicates.")
+    ] = 2500,
     stop_early: Annotated[
         bool, Option("--stop-early", help="Stop once p is clearly above or below 0.1.")
     ] = False,

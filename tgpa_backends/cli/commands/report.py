@@ -29,7 +29,12 @@ def report(
     words = ["tgpa", "report", *source.arguments(), "-o", str(output), "--seed", str(seed)]
     command = shlex.join(words + (["--backend", backend] if backend else []))
     page = tg.report(
-        source.read(), output, title=source.path.name, command=command, backend=backend, rng=seed
+        source.read(own_ids=True),
+        output,
+        title=source.path.name,
+        command=command,
+        backend=backend,
+        rng=seed,
     )
     note(f"wrote {output}")
     if as_json:

@@ -39,7 +39,9 @@ def study(
     samplers: Annotated[str | None, Option(metavar="A,B", help="Unset: the paper's three.")] = None,
     fractions: Annotated[str | None, Option(metavar="0.1,0.3", help="Unset: 0.1 to 0.9.")] = None,
     repeats: Annotated[int | None, Option(help="Samples in each cell. Unset: 50.")] = None,
-    replicates: Annotated[int | None, Option(help="Most replicates a test. Unset: 2500.")] = None,
+    replicates: Annotated[
+        int | None, Option(parser=count, metavar="N", help="Most replicates a test. Unset: 2500.")
+    ] = None,
     burn: Annotated[float | None, Option(help="The forest fire's chance. Unset: 0.7.")] = None,
     controls: Annotated[bool, Option(help="Add Erdős-Rényi and Watts-Strogatz graphs.")] = True,
     screen: Annotated[bool, Option(help="Redraw a model's graph until it passes.")] = True,

@@ -58,7 +58,7 @@ class Recipe:
             )
         request = Request(n, steps, simple)
         if request.n is None and request.steps is None:
-            raise InputError("say how far to grow, in nodes or in steps")
+            raise InputError("say how far to grow: in nodes (n=), or in steps (steps=)")
         if start is not None and whole_number("start", start) > MOST_FIRST_NODES:
             raise LimitError(f"shards start from at most {MOST_FIRST_NODES:,} nodes")
         if not len(first := model.first_graph(request, start)):
