@@ -1,8 +1,12 @@
 """Ensembles resume as the study and shards do, and a lost cluster is one line."""
 
+import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -45,6 +49,15 @@ def test_a_folder_knows_the_attributes_that_a_function_reads(tmp_path):
         tg.significance(graph, nx.density, **options)
 
 
+def test_an_ensembles_folder_of_format_1_is_taken_up(tmp_path):
+    stored = Path(__file__).parent / "ensemble_format_1"
+    shutil.copy(stored / "manifest.json", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "trials.sqlite")) as journal:
+        journal.executescript((stored / "trials.sql").read_text())
+    found = of_a_model(folder=tmp_path, executor=Serial(stop_at=0))
+    assert found.values["triangles"].tolist() == of_a_model(rng=3).values["triangles"].tolist()
+
+
 def test_a_second_run_is_kept_out_of_the_folder(tmp_path):
     def intrude(graph):
         with pytest.raises(tg.InputError, match="another run is using"):
@@ -57,7 +70,7 @@ def test_a_second_run_is_kept_out_of_the_folder(tmp_path):
 
 @DASKS_WARNINGS
 def test_a_lost_scheduler_is_one_line_and_the_command_resumes(tgpa, tmp_path):
-    words = ["generate", "gpa", "--p", "1", "-n", "99999", "--shards", "--parts", "500"]
+    words = ["generate", "gpa", "--p", "1", "-n", "99999", "--shards", "--parts", "1000"]
     words += ["--seed", "1", "-o", str(tmp_path)]
     with local_cluster() as client:
         address = client.scheduler.address

@@ -1,0 +1,15 @@
+BEGIN TRANSACTION;
+CREATE TABLE records (kind, key, record, PRIMARY KEY (kind, key));
+INSERT INTO "records" VALUES('graph','[0, 2]','[39.0, 0.020056209769217605]');
+INSERT INTO "records" VALUES('graph','[0, 5]','[34.0, -0.15756733275412693]');
+INSERT INTO "records" VALUES('graph','[0, 1]','[35.0, -0.06936691471093305]');
+INSERT INTO "records" VALUES('graph','[0, 0]','[33.0, -0.018978122735045164]');
+INSERT INTO "records" VALUES('graph','[0, 3]','[21.0, 0.21980676328502416]');
+INSERT INTO "records" VALUES('graph','[0, 6]','[24.0, -0.06708738923783722]');
+INSERT INTO "records" VALUES('graph','[0, 4]','[26.0, 0.011724864111101652]');
+INSERT INTO "records" VALUES('graph','[0, 7]','[31.0, 0.05321900694543812]');
+INSERT INTO "records" VALUES('graph','[0, 8]','[33.0, -0.07507828610708012]');
+INSERT INTO "records" VALUES('graph','[0, 10]','[31.0, 0.17896276748321963]');
+INSERT INTO "records" VALUES('graph','[0, 9]','[31.0, 0.025962236746550463]');
+INSERT INTO "records" VALUES('graph','[0, 11]','[56.0, -0.023415408908964094]');
+COMMIT;
