@@ -170,6 +170,12 @@ def test_a_trapped_walk_ends(monkeypatch):
     assert not found.mixed
 
 
+def test_the_limit_on_steps_may_fall_between_two_tours(monkeypatch):
+    monkeypatch.setattr("tgpa_backends.analysis.estimation.tours._MOST_STEPS", 1)
+    star = [(0, leaf) for leaf in range(1, 300)]  # every tour takes two steps
+    assert tg.estimate(star, 200, start=0, rng=0).asked == 50 + 100
+
+
 def test_missing_values_are_left_out_of_a_mean():
     graph = nx.path_graph(4)
     nx.set_node_attributes(graph, {0: 1.0, 1: 3, 2: math.nan}, "age")

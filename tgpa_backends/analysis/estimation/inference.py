@@ -18,7 +18,7 @@ from scipy.special import stdtrit
 
 from tgpa_backends.analysis.estimation.explored import Totals
 from tgpa_backends.analysis.estimation.tours import Crawl, Step
-from tgpa_backends.runtime.arrays import Floats
+from tgpa_backends.runtime.arrays import Floats, Ints
 
 Number = TypeVar("Number", float, Floats)
 
@@ -80,20 +80,28 @@ class Inference:
         self.tour, self.rank = self.steps.tour.astype(np.int64), self.steps.rank.astype(np.int64)
         self.asked, self.exits = np.array([tour[:2] for tour in crawl.tours]).T
         self.known: Any = Totals(*np.array([tour.known for tour in crawl.tours], np.float64).T)
+        # A walk meets a node in proportion to its degree. A tour's last step meets no new node.
+        self.per_visit = (self.rank >= 0) / self.degrees[self.rank]
+        lengths = np.bincount(self.tour)
+        self._weigh_tours(lengths)
+        self._cut_into_parts(lengths)
+
+    def _weigh_tours(self, lengths: Ints) -> None:
         # Later tours know more, and stray less far.
         self.weight = np.sqrt(self.asked) / np.sqrt(self.asked).sum()
-        self.lengths = np.bincount(self.tour)
-        self.mass = self.weight * self.exits * self.lengths
+        self.mass = self.weight * self.exits * lengths
         # One tour that stumbles into a dense pocket would swamp the rest, and later ones count that
         # pocket exactly. So no tour counts for more than the third longest.
         cap = np.sort(self.mass)[-3] if len(self.mass) >= _TRIMMED_FROM else math.inf
         self.trim = np.minimum(1, cap / self.mass)
-        place = np.arange(len(self.tour)) - (self.lengths.cumsum() - self.lengths)[self.tour]
-        opens_part = place % max(len(self.tour) // _PARTS_OF_A_WHOLE_WALK, 1) == 0
-        self.part_starts, self.part_tour = np.flatnonzero(opens_part), self.tour[opens_part]
+
+    def _cut_into_parts(self, lengths: Ints) -> None:
+        longest_part = max(len(self.tour) // _PARTS_OF_A_WHOLE_WALK, 1)
+        first_steps = lengths.cumsum() - lengths
+        place_in_tour = np.arange(len(self.tour)) - first_steps[self.tour]
+        self.part_starts = np.flatnonzero(place_in_tour % longest_part == 0)
+        self.part_tour = self.tour[self.part_starts]
         self.part_share = 1 / np.bincount(self.part_tour)[self.part_tour]
-        # A walk meets a node in proportion to its degree. A tour's last step meets no new node.
-        self.per_visit = (self.rank >= 0) / self.degrees[self.rank]
 
     @property
     def one_leaf(self) -> float:

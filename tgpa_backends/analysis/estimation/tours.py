@@ -62,7 +62,7 @@ class Crawl:
         with track("Crawling", self.budget) as advance:
             self._first_walk(start)
             reported = 0
-            while explored.exit_count and len(explored) < self.budget and self.finished:
+            while explored.exit_count and len(explored) < self.budget and not self.is_trapped:
                 self._tour()
                 advance(len(explored) - reported)
                 reported = len(explored)
