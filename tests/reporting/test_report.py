@@ -117,6 +117,12 @@ def test_communities_have_networkxs_modularity():
     assert sorted(map(len, parts), reverse=True) == network.sizes.tolist()
 
 
+def test_a_hubs_strength_leaves_loops_out_as_the_measure_does():
+    graph = tg.Edges(3, [(0, 1), (0, 2), (0, 0)], weights=[0.5, 2, 10])
+    table = Landmarks(tg.prepare(graph)).hub_table("Hubs", [0])
+    assert table.rows[0][table.columns.index("strength")] == tg.strength(graph)[0] == 2.5
+
+
 @pytest.mark.parametrize(
     ("model", "shown"),
     [(tg.HolmeKim(4, 0.5), "The core"), (tg.WattsStrogatz(4, 0.02), "communities")],

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.measures.weights import strength
 from tgpa_backends.models.nulls.partition import find_communities
 from tgpa_backends.models.nulls.rewiring import SIDE_KEYS, sides_of
 from tgpa_backends.results.tables import Table, show
@@ -85,8 +86,8 @@ class Landmarks:
         if graph.directed:
             columns["in"] = np.bincount(graph.arcs.indices, minlength=graph.n)
             columns["out"] = graph.arcs.degrees
-        if (weights := graph.edges.weights) is not None:
-            columns["strength"] = np.bincount(graph.edges.ends.ravel(), weights.repeat(2), graph.n)
+        if graph.edges.weights is not None:
+            columns["strength"] = strength(graph)
         columns["community"] = self.community + 1
         rows = [
             [
