@@ -102,6 +102,17 @@ def _flags(option: Field[Any]) -> list[str]:
     return [f"--{name}" for name in names if name]
 
 
+def reading_flags() -> dict[str, str]:
+    """The flag for each reading option, by the way that a function's message sets it."""
+    spellings: dict[str, str] = {}
+    for option in _OPTIONS:
+        flags = _flags(option)
+        values = ["True", "False"] if len(flags) == 2 else [""]
+        for value, flag in zip(values, flags, strict=True):
+            spellings[f"{option.name}={value}"] = flag
+    return spellings
+
+
 def _parameter(option: Field[Any], counts_nodes: bool) -> inspect.Parameter:
     """A command that `counts_nodes` with --nodes takes the node table as --node-table alone."""
     kind, flags = get_args(option.type)[0], ["/".join(_flags(option))]

@@ -1,6 +1,6 @@
 """The options that settle what a file leaves open. The commands' flags are built from them."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from tgpa_backends.io.formats import FORMATS
@@ -90,17 +90,3 @@ class ReadOptions:
         if self.comments is None:
             return ("#", "%")
         return () if self.comments == "none" else tuple(self.comments)
-
-
-def _flags() -> dict[str, str]:
-    flags: dict[str, str] = {}
-    for option in fields(ReadOptions):
-        flag = f"--{option.name.replace('_', '-')}"
-        if opposite := option.metadata.get("opposite"):
-            flags |= {f"{option.name}=True": flag, f"{option.name}=False": f"--{opposite}"}
-        else:
-            flags[f"{option.name}="] = flag
-    return flags
-
-
-FLAGS = _flags()  # how the commands spell each setting
