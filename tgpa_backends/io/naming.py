@@ -140,6 +140,11 @@ def all_but(graph: Edges, held: Sequence[tuple[str, str | None]] | None = None) 
     ]
 
 
+def labels(graph: Edges) -> Column:
+    """Each node's name as text or, in a graph without names, its position."""
+    return as_text(Column.of(range(graph.n) if graph.names is None else graph.names))
+
+
 def text_names(graph: Edges) -> list[str] | None:
     return None if graph.names is None else list(map(str, graph.names))
 

@@ -90,14 +90,11 @@ def write_edges(edges: Edges, path: File, *, format: str | None = None) -> None:
         raise InputError(
             f"cannot write {path}: {streams.quoted(error.object)} is not valid text"
         ) from None
-    holds_all, key = chosen.module.split(".")[1] in _RICH, edges.weight_key
-    if key and not holds_all and edges.edge_attributes[key].missing is not None:
+    key = edges.weight_key
+    if key and not chosen.holds_all and edges.edge_attributes[key].missing is not None:
         lost = [*lost, "which edges have no weight (they are written with 1)"]
     name = "standard output" if target == streams.STANDARD_STREAM else str(path)
-    warn_of_loss(name, lost, "" if holds_all else _HOLD_ALL)
-
-
-_RICH = ("graphml", "gexf", "gml", "node_link", "parquet", "gt")
+    warn_of_loss(name, lost, "" if chosen.holds_all else _HOLD_ALL)
 
 
 def _write_tables(edges: Edges, target: Path, separator: str) -> list[str]:

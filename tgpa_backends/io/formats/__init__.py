@@ -36,6 +36,7 @@ class Format:
     suffixes: tuple[str, ...]
     signature: bytes | None = None  # how a file starts, after any comments
     writable: bool = True
+    holds_all: bool = False  # whether it has a place for any attribute, and for gaps in one
     counts_from_one: bool = False  # whether its nodes go by the numbers 1 to n
     reading: Mapping[str, Any] = field(default_factory=dict)  # further arguments of each function
     writing: Mapping[str, Any] = field(default_factory=dict)
@@ -57,18 +58,24 @@ FORMATS = {
     "edgelist": Format(_TABLE, (".txt", ".edges", ".edgelist", ".el", ".ncol", ".dat")),
     "csv": Format(_TABLE, (".csv",), writing={"separator": ","}),
     "tsv": Format(_TABLE, (".tsv", ".tab"), writing={"separator": "\t"}),
-    "parquet": Format("formats.parquet", (".parquet", ".pq"), rb"PAR1\x15"),
-    "graphml": Format("formats.graphml", (".graphml", ".xml"), _XML + rb"graphml[\s>]"),
-    "gexf": Format("formats.gexf", (".gexf",), _XML + rb"gexf[\s>]"),
+    "parquet": Format("formats.parquet", (".parquet", ".pq"), rb"PAR1\x15", holds_all=True),
+    "graphml": Format(
+        "formats.graphml", (".graphml", ".xml"), _XML + rb"graphml[\s>]", holds_all=True
+    ),
+    "gexf": Format("formats.gexf", (".gexf",), _XML + rb"gexf[\s>]", holds_all=True),
     "gml": Format(
-        "formats.gml", (".gml",), rb'(?:(?:Creator\s+"[^"]*"|Version\s+\S+)\s+)*graph\s*\['
+        "formats.gml",
+        (".gml",),
+        rb'(?:(?:Creator\s+"[^"]*"|Version\s+\S+)\s+)*graph\s*\[',
+        holds_all=True,
     ),
     "json": Format(
         "formats.node_link",
         (".json",),
         rb'\{\s*"(?:directed|multigraph|graph|nodes|links|edges)"\s*:',
+        holds_all=True,
     ),
-    "gt": Format("formats.gt", (".gt",), "⛾ gt".encode()),
+    "gt": Format("formats.gt", (".gt",), "⛾ gt".encode(), holds_all=True),
     "pajek": Format(
         "formats.pajek",
         (".net", ".pajek"),

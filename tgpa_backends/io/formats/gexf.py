@@ -112,8 +112,7 @@ def write(edges: Edges) -> Written:
     room = catalogue.Room(graph_attributes=False, unfit_text=xml.NOT_XML, heading=heading)
     stored = catalogue.store(edges, room)
     if "label" not in stored.graph.node_attributes:
-        names = stored.graph.names
-        stored.add("label", naming.as_text(Column.of(range(edges.n) if names is None else names)))
+        stored.add("label", naming.labels(stored.graph))
     return Written(_lines(stored.graph, stored.comment), stored.lost)
 
 

@@ -138,9 +138,7 @@ def write(edges: Edges) -> Written:
 
     stored = catalogue.store(edges, catalogue.Room(booleans=False, heading=heading))
     if "label" not in stored.graph.node_attributes:
-        names = naming.as_text(
-            Column.of(range(edges.n) if stored.graph.names is None else stored.graph.names)
-        )
+        names = naming.labels(stored.graph)
         stored.add(
             "label", names if names.identifies else naming.as_text(Column.of(range(edges.n)))
         )

@@ -246,7 +246,7 @@ def _fits_a_table(name: str, column: Column) -> bool:
 
 
 def _lines(edges: Edges, tables: Columns, project: bool) -> Iterator[bytes]:
-    names = naming.as_text(Column.of(range(edges.n) if edges.names is None else edges.names))
+    names = naming.labels(edges)
     yield b"*Network network\n" * project + f"*Vertices {edges.n}\n".encode()
     yield from rendering.lines(
         '{} "{}"\n', rendering.numerals(1, edges.n + 1), entities.escaped(names, _UNSAFE)
