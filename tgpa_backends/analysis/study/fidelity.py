@@ -27,7 +27,7 @@ Profile: TypeAlias = dict[str, Floats]  # a histogram for each feature
 
 
 def profile_of(graph: Prepared, rng: np.random.Generator) -> Profile:
-    matrix = Prepared(graph.adjacency.matrix())
+    matrix = Prepared.of_adjacency(graph.adjacency)
     local = np.rint(_CLUSTERING_BINS * clustering(matrix).local).astype(np.int64)
     hops = distances(matrix, sources=None if graph.n <= _EXACT_UP_TO else _SOURCES, rng=rng)
     histograms = np.bincount(graph.degrees), np.bincount(local), hops.counts

@@ -49,7 +49,10 @@ def find_parent(slot: Slot, settings: Settings, stream: np.random.SeedSequence) 
         for attempt in range(MAX_CANDIDATES):
             graph = candidate(slot, settings.n, stream, attempt)
             found = _test(
-                Prepared(graph.matrix()), settings.replicates, _child(stream, attempt, 1), screened
+                Prepared.of_adjacency(graph),
+                settings.replicates,
+                _child(stream, attempt, 1),
+                screened,
             )
             if found:
                 return about | {"turned_down": attempt, "edge_hash": graph.edges().digest()} | found
@@ -82,7 +85,7 @@ def draw_sample(
     if backend is not None:
         return Prepared(Prepared(graph.edges(), backend).subgraph(nodes, pairs), backend)
     whole = graph if pairs is None else Edges(graph.n, pairs).adjacency()
-    return Prepared(whole.induced(nodes).matrix())
+    return Prepared.of_adjacency(whole.induced(nodes))
 
 
 def _child(stream: np.random.SeedSequence, *key: int) -> np.random.Generator:
@@ -98,7 +101,7 @@ def _test(
     degrees = power_law_test(graph.degrees, discrete=True, **how)
     if must_pass and not degrees.pvalue >= PLAUSIBLE:
         return {}
-    matrix = Prepared(graph.adjacency.matrix())
+    matrix = Prepared.of_adjacency(graph.adjacency)
     tail = eigenvalues_to_test(matrix)
     spectrum = spectral_test(tail, positive=False, **how)
     if must_pass and not spectrum.pvalue >= PLAUSIBLE:
