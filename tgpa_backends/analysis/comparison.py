@@ -24,7 +24,7 @@ from tgpa_backends.models.base import Model, Request
 from tgpa_backends.models.nulls.twins import Twin
 from tgpa_backends.models.static import Configuration
 from tgpa_backends.results.base import Result, frame_of
-from tgpa_backends.results.tables import Table, show
+from tgpa_backends.results.tables import Table, listed, show
 from tgpa_backends.runtime.arrays import Floats, Ints, Seed
 from tgpa_backends.runtime.checks import generator, whole_number
 from tgpa_backends.runtime.errors import InputError
@@ -133,7 +133,7 @@ class Comparison(Result):
         elif len(self.closest) == 1:
             verdict = f"Of the models that reach {reach}, the closest is {self.closest[0]}."
         else:
-            tied = f"{', '.join(self.closest[:-1])} and {self.closest[-1]}"
+            tied = listed(self.closest)
             verdict = f"Of the models that reach {reach}, {tied} cannot be told apart."
         forms = [name for name in self.fits if name.endswith("tgpa")]
         tgpa_loses = forms and set(forms).isdisjoint(self.closest)
@@ -300,7 +300,7 @@ def _held_out_of(model: Model) -> list[str]:
 
 
 def _measure(reference: Ints, exact: bool, edges: Edges, rng: np.random.Generator) -> Floats:
-    return _statistics(Measured(Prepared(edges.adjacency().matrix()), exact, rng), reference)
+    return _statistics(Measured(Prepared.of_adjacency(edges.adjacency()), exact, rng), reference)
 
 
 def _statistics(found: Measured, reference: Ints) -> Floats:

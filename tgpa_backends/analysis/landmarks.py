@@ -16,6 +16,7 @@ from tgpa_backends.models.nulls.rewiring import SIDE_KEYS, sides_of
 from tgpa_backends.results.tables import Table, show
 from tgpa_backends.runtime.arrays import Ints, Nodes
 
+HUBS = 10  # that a report names
 _MOST_VALUES = 30  # of an attribute that sorts nodes into kinds
 _MOST_TRAITS = 3
 _TELLING_GAIN = 0.2  # by which a value's share in a community must pass its share in the network

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tgpa_backends.conformance.outcome import Validation
 from tgpa_backends.core.prepared import Prepared
-from tgpa_backends.core.registry import Backend, get_backend, survey
+from tgpa_backends.core.registry import Backend, get_backend, present_and_missing
 from tgpa_backends.runtime.arrays import Seed
 from tgpa_backends.runtime.checks import whole_seed
 from tgpa_backends.runtime.errors import InputError
@@ -48,12 +48,10 @@ def validate(
     """
     prepared = None if graph is None else Prepared.of(graph)
     if backends is None:
-        found = survey()
+        present, missing = present_and_missing()
     else:
         chosen = map(get_backend, [backends] if isinstance(backends, str) else backends)
-        found = {backend.name: backend for backend in chosen}
-    present = [backend for backend in found.values() if not isinstance(backend, str)]
-    missing = {name: why for name, why in found.items() if isinstance(why, str)}
+        present, missing = list({backend.name: backend for backend in chosen}.values()), {}
     if len(present) < (1 if prepared is None else 2):
         raise InputError("there are too few backends to compare")
     if prepared is not None:

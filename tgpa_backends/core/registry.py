@@ -77,6 +77,13 @@ def survey() -> dict[str, Backend | str]:
     return found
 
 
+def present_and_missing() -> tuple[list[Backend], dict[str, str]]:
+    """The backends that load, and by name the message for each of the others."""
+    found = survey()
+    present = [backend for backend in found.values() if not isinstance(backend, str)]
+    return present, {name: why for name, why in found.items() if isinstance(why, str)}
+
+
 def get_backend(backend: BackendChoice = None) -> Backend:
     """Look up a backend: the adapter for one graph library.
 

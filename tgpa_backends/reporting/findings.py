@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tgpa_backends.analysis.comparison import Comparison
 from tgpa_backends.analysis.landmarks import Landmarks
 from tgpa_backends.analysis.significance import Significance
 from tgpa_backends.models.nulls.twins import Twin
-from tgpa_backends.results.tables import PValue
+from tgpa_backends.results.tables import PValue, listed
 
 _LEVEL = 0.05
 _MOST_OF_THE_NODES = 0.9
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def of_hubs(network: Landmarks) -> str:

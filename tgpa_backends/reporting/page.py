@@ -10,13 +10,13 @@ from functools import partial
 from typing import Any, TypeVar
 
 from tgpa_backends.analysis.comparison import Comparison, compare
-from tgpa_backends.analysis.landmarks import Landmarks
+from tgpa_backends.analysis.landmarks import HUBS, Landmarks
 from tgpa_backends.analysis.scale_free import ScaleFree, scale_free
 from tgpa_backends.analysis.significance import USUAL, Significance, significance
 from tgpa_backends.conformance.agreement import check_graph
 from tgpa_backends.conformance.outcome import Validation
 from tgpa_backends.core.prepared import Prepared
-from tgpa_backends.core.registry import BackendChoice, survey
+from tgpa_backends.core.registry import BackendChoice, present_and_missing
 from tgpa_backends.measures.summary import Summary, describe
 from tgpa_backends.reporting.rendering import render
 from tgpa_backends.results.base import plain
@@ -35,7 +35,6 @@ MAX_CROSS_CHECKED = 2_000_000
 # From here on it takes fewer models and graphs, whose statistics vary little at that size.
 _LARGE = 100_000
 _MODELS_OF_LARGE = ("contracted-tgpa", "holme-kim", "barabasi-albert", "erdos-renyi")
-_HUBS = 10
 _OF_TWO_MODES = ("assortativity", "degeneracy", "eigenvalue_1", "eigenvalue_2")
 _OF_ARCS = ("reciprocity", "global_clustering", "assortativity", "largest_strong_component")
 
@@ -166,9 +165,7 @@ def _analyse(network: Landmarks, seed: int) -> Report:
         return compare(graph, _MODELS_OF_LARGE, replicates=2, rng=seed)
 
     def libraries() -> Validation:
-        found = survey()
-        missing = {name: why for name, why in found.items() if isinstance(why, str)}
-        present = [backend for backend in found.values() if not isinstance(backend, str)]
+        present, missing = present_and_missing()
         compiled = [backend for backend in present if backend.slowness == 1]
         return check_graph(graph, present if size < _LARGE else compiled, missing, quick=True)
 
@@ -194,5 +191,5 @@ def _analyse(network: Landmarks, seed: int) -> Report:
         )
         comparison = attempt("comparison", MAX_COMPARED, models)
         agreement = attempt("agreement", MAX_CROSS_CHECKED, libraries)
-    hubs = list(map(network.name, network.hubs(_HUBS)))
+    hubs = list(map(network.name, network.hubs(HUBS)))
     return Report(summary, tails, comparison, agreement, nulls, hubs, left_out, seed)

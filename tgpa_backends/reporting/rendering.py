@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import numpy as np
 
-from tgpa_backends.analysis.landmarks import Landmarks
+from tgpa_backends.analysis.landmarks import HUBS, Landmarks
 from tgpa_backends.measures.clustering import clustering
 from tgpa_backends.measures.connectivity import components
 from tgpa_backends.reporting import drawing, findings, likeness_plots, plots
@@ -18,12 +18,11 @@ from tgpa_backends.reporting.null_plots import plot_significance
 from tgpa_backends.reporting.pictures import SMALL_PANEL, picture
 from tgpa_backends.reporting.tail_plots import plot_power_law
 from tgpa_backends.results.base import versions
-from tgpa_backends.results.tables import Table, show
+from tgpa_backends.results.tables import Table, listed, show
 
 if TYPE_CHECKING:
     from tgpa_backends.reporting.page import Report
 
-_HUBS = 10
 _DRAWING = (6.2, 5.6)
 _NULL_PANEL = (3.2, 2.6)
 
@@ -40,6 +39,7 @@ def render(network: Landmarks, found: Report, title: str, command: str) -> str:
         edges=graph.structure,
         network=network,
         findings=findings,
+        listed=listed,
         drawing=image,
         caption=captions[0],
         hub_tables=_hub_tables(network),
@@ -54,12 +54,12 @@ def render(network: Landmarks, found: Report, title: str, command: str) -> str:
 def _hub_tables(network: Landmarks) -> list[Table]:
     if network.sides is None:
         has_hubs = network.graph.n and np.ptp(network.graph.adjacency.degrees)
-        return [network.hub_table("Hubs", network.hubs(_HUBS))] if has_hubs else []
+        return [network.hub_table("Hubs", network.hubs(HUBS))] if has_hubs else []
     tables = []
     for shape, side in zip(("circles", "squares"), np.unique(network.sides), strict=False):
         members = network.sides == side
         title = f"Hubs of the side with {members.sum():,} nodes ({shape})"
-        tables.append(network.hub_table(title, network.hubs(_HUBS // 2, members)))
+        tables.append(network.hub_table(title, network.hubs(HUBS // 2, members)))
     return tables
 
 

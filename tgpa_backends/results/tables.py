@@ -68,6 +68,11 @@ class PValue:
         return f"p {self}" if str(self)[0] in "<≤" else f"p = {self.value:.2g}"
 
 
+def listed(words: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def show(value: object) -> str:
     """A cell as people read it: four decimals or four digits, and no control characters."""
     if value is None:

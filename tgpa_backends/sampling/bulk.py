@@ -9,7 +9,7 @@ import numpy as np
 from tgpa_backends import kernels
 from tgpa_backends.core.adjacency import Adjacency
 from tgpa_backends.core.prepared import Prepared
-from tgpa_backends.core.protocol.sampling import Lookup
+from tgpa_backends.core.protocol.sampling import Lookup, simple_neighbors
 from tgpa_backends.runtime.arrays import Lists, Nodes
 from tgpa_backends.sampling.rules import PATIENCE, SEARCHES, WALKS, Choice, Rules
 
@@ -115,6 +115,6 @@ class Sampler:
 
 def _sorted_lists(nodes: Nodes, lookup: Lookup) -> Lists:
     """The rows that an export would have for these nodes."""
-    lists = [sorted(set(lookup(node)) - {node}) for node in nodes.tolist()]
+    lists = [simple_neighbors(lookup, node) for node in nodes.tolist()]
     starts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
     return starts, np.fromiter(chain.from_iterable(lists), np.int32, starts[-1])

@@ -382,10 +382,8 @@ def sample(
     ('Graph', 15, True)
     """
     prepared = Prepared.of(graph, backend, attributes)
-    rules, wanted = (
-        Rules(burn, referrals, restart, walkers),
-        sample_size(fraction, size, prepared.n),
-    )
+    rules = Rules(burn, referrals, restart, walkers)
+    wanted = sample_size(fraction, size, prepared.n)
     method = one_of("method", method, METHODS)
     choice = _choose(prepared, method, wanted, start, directed, rules, engine, rng)
     return prepared.subgraph(np.sort(choice.order), choice.pairs)

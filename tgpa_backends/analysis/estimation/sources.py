@@ -12,6 +12,7 @@ from tgpa_backends.analysis.estimation.explored import Node
 from tgpa_backends.core.columns import Column
 from tgpa_backends.core.locating import locate
 from tgpa_backends.core.prepared import Prepared
+from tgpa_backends.core.protocol.sampling import simple_neighbors
 from tgpa_backends.measures.connectivity import components
 from tgpa_backends.runtime.errors import InputError
 
@@ -44,7 +45,7 @@ class GraphSource:
         self.readers = {label: self._reader(source) for label, source in chosen.items()}
 
     def neighbors(self, node: Any) -> list[Node]:
-        return [*sorted(set(self._lookup(node)) - {node})]
+        return [*simple_neighbors(self._lookup, node)]
 
     def start(self, wanted: Any, rng: np.random.Generator) -> Node:
         if wanted is None:

@@ -38,6 +38,11 @@ class Sampling(Records[G], Protocol[G]):
         """
 
 
+def simple_neighbors(lookup: Lookup, node: int) -> list[int]:
+    """The row that an export would have for `node`: ascending, without repeats or loops."""
+    return sorted(set(lookup(node)) - {node})
+
+
 def by_position(ids: list[int], lookup: Callable[[int], list[int]]) -> Lookup:
     """From a `lookup` that takes and gives the library's own `ids`."""
     position = {own: place for place, own in enumerate(ids)}

@@ -159,7 +159,7 @@ class Rewiring:
 def _absent(graph: Edges, keys: Ints) -> Ints:
     """The keys of the pairs of different nodes that are not among `keys`, in order."""
     every = ~np.eye(graph.n, dtype=bool)
-    every[keys >> 32, keys & 0xFFFFFFFF] = False
+    every[tuple(ends_of(keys).T)] = False
     sources, targets = np.nonzero(every if graph.directed else np.triu(every))
     return np.asarray(sources << 32 | targets)
 

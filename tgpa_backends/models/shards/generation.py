@@ -184,10 +184,8 @@ def _part_count(recipe: Recipe, wanted: int | None) -> int:
         return math.ceil(
             max(edges / _EDGES_A_PART, wedge_edges / _WEDGE_EDGES_A_PART, for_all_cores, 1)
         )
-    count, least = (
-        whole_number("shards", wanted, 1),
-        math.ceil(wedge_edges / _MOST_WEDGE_EDGES_A_PART),
-    )
+    count = whole_number("shards", wanted, 1)
+    least = math.ceil(wedge_edges / _MOST_WEDGE_EDGES_A_PART)
     if count < least:
         raise LimitError(f"a worker cannot hold so large a part; ask for at least {least:,} shards")
     if count > _MOST_PARTS:
